@@ -1,0 +1,52 @@
+"""Clustering and outlier detection that shows its working.
+
+>>> import clustutor as ct
+>>> run = ct.distance_outliers("table-10-10", k=2)
+>>> run.neighbourhood("X7")
+('X8', 'X10')
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from . import views as views
+from .clustering.dbscan import DBSCAN
+from .clustering.k_distance import KDistancePlot
+from .core.checks import InputError
+from .core.dataset import Dataset
+from .core.distance_tables import from_distances
+from .core.loading import load
+from .outliers.density import DensityOutliers
+from .outliers.distance import DistanceOutliers
+from .outliers.threshold import Threshold
+from .teaching.verification import verify
+
+# A method is a class, and calling it makes a run.
+distance_outliers = DistanceOutliers
+density_outliers = DensityOutliers
+threshold = Threshold
+dbscan = DBSCAN
+k_distance_plot = KDistancePlot
+
+# These load matplotlib or the widgets, so they wait until they are used.
+_LAZY = {"plot": ".views.figures", "explore": ".widgets.explorer"}
+if TYPE_CHECKING:
+    from .views.figures import plot
+    from .widgets.explorer import explore
+
+__all__ = [
+    "Dataset", "InputError", "load", "from_distances",
+    "distance_outliers", "density_outliers", "threshold",
+    "dbscan", "k_distance_plot",
+    "plot", "explore", "verify",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'clustutor' has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Clustering methods, one to a file."""

@@ -1,0 +1,1 @@
+"""Data sets, distances, neighbours, and the types that every method shares."""

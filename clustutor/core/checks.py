@@ -1,0 +1,72 @@
+"""The one error that bad input raises, and the checks that parameters share."""
+
+import math
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+from numbers import Real
+from typing import Any
+
+
+class InputError(ValueError):
+    """The input cannot be used. The message says what is wrong, where, and what would work."""
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and abs(value) < math.inf
+
+
+def whole(name: str, value: Any, low: int, high: int | None = None, why: str = "") -> int:
+    """The value as an int, if it is a whole number from low to high."""
+    top = math.inf if high is None else high
+    if _is_number(value) and value == int(value) and low <= value <= top:
+        return int(value)
+    span = f"of at least {low}" if high is None else f"from {low} to {high}"
+    raise InputError(f"{name} must be a whole number {span}{why}, but it is {quoted(value)}.")
+
+
+def positive(name: str, value: Any) -> float:
+    """The value as a float, if it is finite and above zero."""
+    if _is_number(value) and value > 0:
+        return float(str(value)) if hasattr(value, "dtype") else float(value)  # float32 as written
+    raise InputError(f"{name} must be a positive, finite number, but it is {quoted(value)}.")
+
+
+def one_of(name: str, value: Any, options: Collection[str]) -> str:
+    """The option that the value spells, in any letter case."""
+    if isinstance(value, str) and value.lower() in options:
+        return value.lower()
+    raise InputError(f"There is no {name} {quoted(value)}. {suggestion(value, options)}")
+
+
+def within_limit(method: str, count: int, limit: int, what: str = "points") -> None:
+    """Refuse work that would exhaust a small machine, before anything is allocated."""
+    if count > limit:
+        raise InputError(
+            f"{method} takes at most {limit:,} {what}, and this needs {count:,}. "
+            "Try a sample of the data."
+        )
+
+
+def suggestion(given: Any, options: Collection[str]) -> str:
+    """What the user may have meant, then what there is to choose from."""
+    spelled = {option.lower(): option for option in list(options)[:1000]}
+    close = get_close_matches(str(given).lower(), spelled, n=1, cutoff=0.85)
+    guess = f"Did you mean {spelled[close[0]]!r}? " if close else ""
+    return f"{guess}Choose from {listed(options, most=20, last='or')}."
+
+
+def quoted(value: Any) -> str:
+    text = repr(str(value)) if isinstance(value, str) else str(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def listed(items: Iterable[Any], most: int = 8, last: str = "and") -> str:
+    """Items as a sentence lists them: "a, b and c", or "a, b and 98 more"."""
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,189 @@
+"""A data set: named points with coordinates, or with only the distances between them."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .arrays import Array, Frozen
+from .checks import InputError, counted, listed, one_of, quoted, suggestion, within_limit
+from .formula import show
+from .metrics import METRICS
+from .space import CoordinateSpace, MatrixSpace, Space
+from .working import Block, Remark, Shown, Table, left_out
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_POINTS = 1_000_000
+LARGEST = 1e100  # the squares of larger numbers, or of their inverses, overflow when summed
+
+
+class Dataset(Frozen, Shown):
+    """Made by load() or from_distances(). It owns its numbers, and they never change."""
+
+    def __init__(
+        self,
+        points: Array,
+        columns: Sequence[str],
+        names: Sequence[str] | None = None,
+        *,
+        matrix: Array | None = None,
+        text: Mapping[str, Array] | None = None,
+        unused: Mapping[str, Array] | None = None,
+        notes: Sequence[str] = (),
+    ) -> None:
+        within_limit("A data set", len(points), MAX_POINTS)
+        self.points = np.array(points, dtype=float, order="C")
+        self.columns = tuple(columns)
+        self.matrix = matrix  # distances, where there are no coordinates
+        self.text = dict(text or {})  # chosen columns that hold categories
+        self.unused = dict(unused or {})  # columns that were not chosen, such as a class
+        self.notes = tuple(notes)
+        self._given_names = None if names is None else tuple(names)
+        self._spaces: dict[str, Space] = {}
+        self._check()
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return self._given_names or tuple(f"X{i}" for i in range(1, len(self) + 1))
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {name: row for row, name in enumerate(self.names)}
+
+    def named(self, rows: Array | Sequence[int]) -> tuple[str, ...]:
+        given = self._given_names
+        return tuple(given[row] if given else f"X{row + 1}" for row in rows)
+
+    def name(self, row: int) -> str:
+        return self.named([row])[0]
+
+    def row(self, name: Any) -> int:
+        if str(name) not in self._rows:
+            raise InputError(f"No point is named {quoted(name)}. {suggestion(name, self.names)}")
+        return self._rows[str(name)]
+
+    def located(self, row: int) -> str:
+        """A point's name, with its coordinates if they are few."""
+        short = 0 < len(self.columns) <= 4
+        place = f" = ({', '.join(map(show, self.points[row]))})" if short else ""
+        return self.name(row) + place
+
+    def column(self, name: str) -> Array:
+        """Any column of the source, chosen or not, with one value for each point."""
+        every = dict(zip(self.columns, self.points.T, strict=True)) | self.text | self.unused
+        if name not in every:
+            raise InputError(f"There is no column {quoted(name)}. {suggestion(name, every)}")
+        return every[name].copy()
+
+    def space(self, metric: str = "euclidean") -> Space:
+        """The distances under a metric. Runs on one data set share it, searches and all."""
+        metric = one_of("metric", metric, METRICS)
+        if metric not in self._spaces:
+            if self.matrix is None:
+                self._spaces[metric] = CoordinateSpace(self.numbers(), METRICS[metric], self.name)
+            elif metric == "euclidean":
+                self._spaces[metric] = MatrixSpace(self.matrix, self.name)
+            else:
+                raise InputError("These distances are given already, so leave metric= out.")
+        return self._spaces[metric]
+
+    def numbers(self) -> Array:
+        """The coordinates, for a method that cannot do without them."""
+        if self.matrix is not None:
+            raise InputError("This needs coordinates, and the data has only distances. Use load().")
+        for column, values in self.text.items():
+            fix = f"load(..., columns={list(self.columns)})" if self.columns else "number columns"
+            raise InputError(
+                f"This needs numbers, but column {column!r} holds text, such as "
+                f"{quoted(values[0])} for {self.name(0)}. Use {fix}."
+            )
+        return self.points
+
+    def moved(self, name: str, to: Any) -> "Dataset":
+        """A copy with one point somewhere else."""
+        points = self.numbers().copy()
+        points[self.row(name)] = self._position(to)
+        return Dataset(points, self.columns, self._given_names, notes=self._edited())
+
+    def added(self, at: Any, name: str | None = None) -> "Dataset":
+        """A copy with one more point."""
+        free = (f"X{i}" for i in range(len(self) + 1, 2 * len(self) + 2))
+        name = next(n for n in free if n not in self._rows) if name is None else str(name)
+        points = np.vstack([self.numbers(), self._position(at)])
+        return Dataset(points, self.columns, (*self.names, name), notes=self._edited())
+
+    def without(self, *names: str) -> "Dataset":
+        """A copy with some points left out."""
+        rows = np.delete(np.arange(len(self)), [self.row(name) for name in names])
+        return Dataset(
+            self.points[rows],
+            self.columns,
+            self.named(rows),
+            matrix=None if self.matrix is None else self.matrix[np.ix_(rows, rows)],
+            text={column: values[rows] for column, values in self.text.items()},
+            unused={column: values[rows] for column, values in self.unused.items()},
+            notes=self._edited(),
+        )
+
+    def table(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self._shown(len(self)), pd.Index(self.names, name="point"))
+
+    def summary(self) -> str:
+        """Which columns count, and whatever else a reader must know about the data."""
+        used = f"column{'s' * (len(self.columns) + len(self.text) > 1)} "
+        used += listed([*self.columns, *self.text], most=12)
+        what = f"in {used}" if self.matrix is None else "known only by their distances"
+        spare = [f"Not used: {listed(self.unused)}."] if self.unused else []
+        return " ".join([f"Data: {counted(len(self), 'point')}, {what}.", *spare, *self.notes])
+
+    def blocks(self) -> Sequence[Block]:
+        count = len(self) if len(self) <= 24 else 8
+        every = self._shown(count)
+        columns = dict(list(every.items())[:12])
+        rows = list(zip(self.named(range(count)), *columns.values(), strict=True))
+        narrowed = [Remark("The first 12 columns are shown.")] * (len(every) > 12)
+        shortened = left_out(count, len(self), "table() has them all")
+        return [self.summary(), Table(["point", *columns], rows), *shortened, *narrowed]
+
+    def _shown(self, count: int) -> dict[str, Array]:
+        if self.matrix is not None:
+            return dict(zip(self.names, self.matrix[:count].T, strict=True))
+        numbers = dict(zip(self.columns, self.points[:count].T, strict=True))
+        return numbers | {column: values[:count] for column, values in self.text.items()}
+
+    def _edited(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*self.notes, "The points have since been edited."]))
+
+    def _position(self, given: Any) -> Array:
+        position = np.atleast_1d(given)
+        if position.dtype.kind not in "iuf" or position.shape != (len(self.columns),):
+            need = counted(len(self.columns), "number")
+            raise InputError(f"A point needs {need} ({listed(self.columns)}), not {quoted(given)}.")
+        return position
+
+    def _check(self) -> None:
+        if not len(self):
+            raise InputError("The data has no rows. Give at least one point.")
+        if self._given_names and len(self._rows) < len(self):
+            name = Counter(self.names).most_common(1)[0][0]
+            rows = listed(row + 1 for row, other in enumerate(self.names) if other == name)
+            raise InputError(f"The name {name!r} is repeated, at points {rows}. Rename one.")
+        size = np.abs(self.points)
+        largest = size.max(initial=0)
+        if not largest <= LARGEST:
+            row, column = np.argwhere(~(size <= LARGEST))[0]
+            raise InputError(
+                f"Row {row + 1} ({self.name(row)}), column {self.columns[column]!r} holds "
+                f"{self.points[row, column]}. Give a finite number of at most {LARGEST:g}."
+            )
+        if 0 < largest < 1 / LARGEST:
+            raise InputError(f"Every number is below {1 / LARGEST:g}. Use a smaller unit.")

@@ -1,0 +1,1 @@
+"""Published examples, and the course as a learner receives it."""

@@ -1,0 +1,87 @@
+"""plot(): a step as an ordinary matplotlib figure."""
+
+import io
+from collections.abc import Sequence
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ..core.dataset import Dataset
+from ..core.loading import load
+from ..core.marks import Chart, Points
+from ..core.run import Run
+from ..core.steps import Step
+from .panels import ChartPanel, Panel, PointsPanel
+from .plane import Plane
+
+PANEL = (5.2, 4.3)  # inches
+
+
+def plot(run: Any, step: int | str | Step = -1, ax: Axes | Sequence[Axes] | None = None) -> Axes:
+    """Draw a data set, or a run: its result, a numbered step, or the working of a named point.
+
+    Some pictures have a chart beside the points. One ax takes the panel that matters more, and a
+    list of axes takes them in turn. The axes of that first panel are returned.
+    """
+    import matplotlib.pyplot as plt
+
+    panels = panels_of(run, step)
+    return draw(panels, lay_out(plt.figure(), panels) if ax is None else ax)
+
+
+def figure_of(run: Any, step: int | str | Step = -1) -> Figure:
+    """As plot(), on a figure that pyplot does not keep."""
+    figure, panels = Figure(), panels_of(run, step)
+    draw(panels, lay_out(figure, panels))
+    return figure
+
+
+def still(run: Any, step: int | str | Step = -1) -> bytes:
+    buffer = io.BytesIO()
+    figure_of(run, step).savefig(buffer, format="png", dpi=84)
+    return buffer.getvalue()
+
+
+def panels_of(run: Any, step: int | str | Step = -1) -> list[Panel]:
+    data: Dataset
+    if isinstance(run, Run):
+        data, marks = run.data, run.step(step).marks
+    else:
+        data = load(run)
+        marks = [Points(range(len(data)))]
+    charts = [mark for mark in marks if isinstance(mark, Chart)]
+    panels: list[Panel] = [ChartPanel(chart) for chart in charts]
+    if len(charts) < len(marks):
+        plane = Plane(data)
+        leading = sum(chart.leads for chart in charts)
+        panels.insert(leading, PointsPanel(data, plane, plane.place(data), marks))
+    return panels
+
+
+def lay_out(figure: Figure, panels: Sequence[Panel]) -> list[Axes]:
+    """Fixed margins, so that every step of a run has its axes in the same place."""
+    across = min(len(panels), 2 if len(panels) == 4 else 3)
+    down = -(-len(panels) // across)
+    flat = len(panels) == 1 and isinstance(panels[0], PointsPanel) and panels[0].plane.flat
+    width, height = (6.5, 2.6) if flat else (3.7, 3.4) if across == 3 else PANEL
+    figure.set_size_inches(width * across, height * down)
+    figure.set_facecolor("white")
+    return [
+        figure.add_axes((
+            (at % across + 0.7 / width) / across, (down - 1 - at // across + 0.9 / height) / down,
+            (1 - 0.85 / width) / across, (1 - 1.2 / height) / down,
+        ))
+        for at in range(len(panels))
+    ]  # fmt: skip
+
+
+def draw(panels: Sequence[Panel], ax: Axes | Sequence[Axes]) -> Axes:
+    axes = [ax] if isinstance(ax, Axes) else list(ax)
+    for panel, each in zip(panels, axes, strict=False):
+        panel.dress(each)
+        for artist in panel.artists(each):
+            each.add_artist(artist)
+        if panel.entries:
+            each.legend_ = panel.legend(each)
+    return axes[0]
