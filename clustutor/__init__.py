@@ -16,6 +16,7 @@ from .core.checks import InputError
 from .core.dataset import Dataset
 from .core.distance_tables import from_distances
 from .core.loading import load
+from .core.shapes import generate
 from .outliers.density import DensityOutliers
 from .outliers.distance import DistanceOutliers
 from .outliers.threshold import Threshold
@@ -35,7 +36,7 @@ if TYPE_CHECKING:
     from .widgets.explorer import explore
 
 __all__ = [
-    "Dataset", "InputError", "load", "from_distances",
+    "Dataset", "InputError", "load", "from_distances", "generate",
     "distance_outliers", "density_outliers", "threshold",
     "dbscan", "k_distance_plot",
     "plot", "explore", "verify",

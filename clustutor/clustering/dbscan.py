@@ -41,7 +41,7 @@ class DBSCAN(Run):
         space, count = self.space, len(self.data)
 
         # Lines 1 and 2. Having MinPts within Eps is having a k-distance within Eps.
-        distances, others = space.nearest(min(max(self.min_pts + 1, 8, 2000 // count), count))
+        distances, others = space.nearest(min(max(self.min_pts + 6, 2000 // count), count))
         self.k_distance_plot = KDistancePlot(self.data, min(self.min_pts, count), metric)
         reach = self.reach(space.first)
         core = (self.k_distance_plot.k_distances[space.first] <= reach) & (self.min_pts <= count)
@@ -127,7 +127,7 @@ class DBSCAN(Run):
         return self.story.about(row)
 
     def chain(self, name: str) -> tuple[str, ...]:
-        """The points that lead from the first core point of a cluster to this one. Noise has none."""
+        """The points that lead from the start of a cluster to this one. Noise has none."""
         return self.data.named(self.story.chain(self.data.row(name)))
 
     def relation(self, start: str, end: str) -> Step:

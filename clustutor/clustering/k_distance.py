@@ -16,6 +16,7 @@ from ..core.nearby import sorted_distances
 from ..core.neighbours import k_distances
 from ..core.run import Run, Slider
 from ..core.steps import Loop, Step, once
+from ..core.working import Block
 
 
 class KDistancePlot(Run):
@@ -93,7 +94,7 @@ class KDistancePlot(Run):
             Names([row]),
             self.chart(Curve([place], [radius], None, "focus")),
         ]
-        working = [table, formula("d_#(#) = #", k, name, radius)]
+        working: list[Block] = [table, formula("d_#(#) = #", k, name, radius)]
         return Step(1, sentence, working, marks, {"point": name, "k_distance": float(radius)})
 
     def _sized(self) -> Mark:

@@ -5,7 +5,7 @@ import numpy as np
 from . import ties
 from .arrays import Array
 from .formula import formula
-from .marks import Chart, Curve
+from .marks import Chart, Curve, Shape
 from .working import Block, Remark, Table
 
 
@@ -47,7 +47,7 @@ class Bend:
         # A falling curve looks the same with a few hundred of its points, if the steep start stays.
         count = len(self.values)
         kept = np.unique(np.r_[: min(count, 100), 0 : count : count // 200 + 1, self.at, count - 1])
-        shape = "dot" if count <= 40 else None
+        shape: Shape | None = "dot" if count <= 40 else None
         return Curve(self.positions[kept], self.values[kept], "line", shape, legend)
 
     def chord_marks(self, gap: bool = True) -> list[Curve]:

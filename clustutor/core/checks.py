@@ -6,13 +6,17 @@ from difflib import get_close_matches
 from numbers import Real
 from typing import Any
 
+from numpy.random import RandomState
+
 
 class InputError(ValueError):
     """The input cannot be used. The message says what is wrong, where, and what would work."""
 
 
 def _is_number(value: Any) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool) and abs(value) < math.inf
+    if isinstance(value, bool) or not isinstance(value, Real):
+        return False
+    return value.bit_length() < 1000 if isinstance(value, int) else math.isfinite(value)
 
 
 def whole(name: str, value: Any, low: int, high: int | None = None, why: str = "") -> int:
@@ -36,6 +40,11 @@ def one_of(name: str, value: Any, options: Collection[str]) -> str:
     if isinstance(value, str) and value.lower() in options:
         return value.lower()
     raise InputError(f"There is no {name} {quoted(value)}. {suggestion(value, options)}")
+
+
+def seeded(seed: Any) -> RandomState:
+    """NumPy promises that this generator, unlike its newer ones, will never change its stream."""
+    return RandomState(whole("seed", seed, 0, 2**32 - 1))
 
 
 def within_limit(method: str, count: int, limit: int, what: str = "points") -> None:

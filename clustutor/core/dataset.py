@@ -61,7 +61,7 @@ class Dataset(Frozen, Shown):
         given = self._given_names
         return tuple(given[row] if given else f"X{row + 1}" for row in rows)
 
-    def name(self, row: int) -> str:
+    def name(self, row: Any) -> str:
         return self.named([row])[0]
 
     def row(self, name: Any) -> int:

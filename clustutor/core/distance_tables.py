@@ -64,7 +64,7 @@ def _without_labels(rows: list[list[Any]]) -> tuple[list[list[Any]], list[Any] |
 
 def _square(matrix: Any, decimal: str) -> Array:
     """The matrix with NaN wherever no distance was given."""
-    if not np.iterable(matrix) or not len(matrix) or not all(map(np.iterable, matrix)):
+    if not _is_rows(matrix):
         raise InputError("Give the distances as rows, such as [[0, 2], [2, 0]] or [[0], [2, 0]].")
     within_limit("A table of distances", len(matrix), MAX_POINTS)
     count = len(matrix)
@@ -99,6 +99,10 @@ def _square(matrix: Any, decimal: str) -> Array:
     triangle = np.tril_indices(size, -skip) if lower else np.triu_indices(size, skip)
     square[triangle] = np.concatenate(rows)
     return square
+
+
+def _is_rows(matrix: Any) -> bool:
+    return np.iterable(matrix) and {np.iterable(cells) for cells in matrix} == {True}
 
 
 def _symmetric(square: Array, names: list[str]) -> Array:

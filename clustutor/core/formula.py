@@ -32,7 +32,7 @@ def rounded(value: float, decimals: int) -> Decimal:
     return written.quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_UP)
 
 
-def show(value: float, digits: int = 4) -> str:
+def show(value: Any, digits: int = 4) -> str:
     """A number to four decimals, or more if it is small, with no trailing zeros."""
     if not math.isfinite(value):
         return "-" if math.isnan(value) else str(value)

@@ -12,6 +12,7 @@ from . import files
 from .checks import InputError, counted, one_of, quoted, suggestion, within_limit
 from .columns import dataset, default_columns
 from .dataset import MAX_POINTS, Dataset
+from .shapes import SHAPES, generate
 from .sheet import Sheet, check_widths, from_rows
 
 
@@ -22,6 +23,7 @@ class Bundled:
 
 
 BUNDLED = {
+    "local-outlier": Bundled(),
     "table-10-10": Bundled("X1 to X6 are reconstructed from the chapter's text."),
     "table-10-14-stand-in": Bundled(
         "This is a stand-in for the lost Table 10-14: its numbers are not the book's."
@@ -44,6 +46,8 @@ def load(
     columns picks columns, by name or position. missing="drop" leaves out incomplete rows, and says
     so. The rest settle what a file leaves in doubt; an error names the one to pass.
     """
+    if isinstance(source, str) and source.lower() in SHAPES:
+        source = generate(source)
     if isinstance(source, Dataset) and columns is None:
         return source
     if decimal not in (None, ".", ","):
@@ -74,7 +78,7 @@ def rows_of(
     if not os.path.lexists(path):
         raise InputError(
             f"There is no file or bundled data set called {os.fspath(source)!r}. "
-            f"Give the path of a file, or a bundled name. {suggestion(source, BUNDLED)}"
+            f"Give the path of a file, or a bundled name. {suggestion(source, [*BUNDLED, *SHAPES])}"
         )
     return files.read(path, sheet, encoding)
 
@@ -112,8 +116,8 @@ def _in_memory(source: Any) -> Sheet:
     ]
     if rows_given:
         check_widths(rows_given)
-    columns = [list(c) for c in zip(*(cells for _, cells in rows_given), strict=True)]
-    return Sheet(None, columns, range(1, len(items) + 1))
+    turned = [list(c) for c in zip(*(cells for _, cells in rows_given), strict=True)]
+    return Sheet(None, turned, range(1, len(items) + 1))
 
 
 def _from_frame(frame: Any) -> Sheet:

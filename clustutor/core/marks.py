@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from .arrays import Array
 from .metrics import Metric
 
 Shape = Literal["dot", "faint", "hollow", "cross", "diamond", "ring", "focus"]
 Stroke = Literal["thin", "line", "strong", "dashed", "accent", "arrow"]
-Numbers = Array | Sequence[float]
+Numbers = Array | Sequence[Any]
 
 
 @dataclass(frozen=True)

@@ -43,8 +43,8 @@ def round_step(span: float, count: int) -> float:
 
 
 @cache
-def _parameters(method: type) -> tuple[str, ...]:
-    return tuple(inspect.signature(method).parameters)[1:]
+def _parameters(method: Any) -> tuple[str, ...]:
+    return tuple(inspect.signature(method).parameters)[2:]  # after self and the data
 
 
 class Run(Frozen, Shown):
@@ -56,7 +56,7 @@ class Run(Frozen, Shown):
 
     @property
     def params(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in _parameters(type(self))}
+        return {name: getattr(self, name) for name in _parameters(type(self).__init__)}
 
     def rerun(self, **changes: Any) -> Self:
         """A new run with some parameters, or the data, changed. Searches made so far are reused."""
@@ -85,7 +85,11 @@ class Run(Frozen, Shown):
             heading = Heading(f"{self.data.names[row]}: {self.heading()}")
             return Working(heading, *self.about(row).blocks())
         story = [block for loop in self.steps.loops for block in self._told(loop, full)]
-        opening = [Heading(self.heading()), self.data.summary(), Pseudocode(self.pseudocode)]
+        opening: list[Block] = [
+            Heading(self.heading()),
+            self.data.summary(),
+            Pseudocode(self.pseudocode),
+        ]
         return Working(*opening, *story, *self.brief_table())
 
     def table(self) -> "pd.DataFrame":

@@ -109,7 +109,7 @@ class Space:
 
 
 class CoordinateSpace(Space):
-    def __init__(self, points: Array, metric: Metric, name: Callable[[int], str]) -> None:
+    def __init__(self, points: Array, metric: Metric, name: Callable[[Any], str]) -> None:
         super().__init__()
         if metric.by_angle:
             lengths = np.linalg.norm(points, axis=1, keepdims=True)
@@ -167,6 +167,9 @@ class CoordinateSpace(Space):
         return _tree(self.points[self.first])
 
     def _place_keys(self) -> Array | None:
+        leading = np.sort(self.points[:, 0])
+        if (np.diff(leading) > self.blur.max()).all():
+            return None
         keys = np.zeros(len(self.points), dtype=np.intp)
         for column, blurred in zip(self.points.T, self._blurs.T, strict=True):
             keys = keys * len(keys) + ties.levels(column, blurred)
@@ -189,7 +192,7 @@ class CoordinateSpace(Space):
 
 
 class MatrixSpace(Space):
-    def __init__(self, matrix: Array, name: Callable[[int], str]) -> None:
+    def __init__(self, matrix: Array, name: Callable[[Any], str]) -> None:
         super().__init__()
         self.matrix, self.name = matrix, name
         self.metric, self.blur = METRICS["euclidean"], np.zeros(len(matrix))

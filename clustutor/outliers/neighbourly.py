@@ -128,7 +128,7 @@ class NeighbourScoring(Scoring):
         bearing = near.others[near.of(row)]
         remarks: list[Block] = [
             Remark(
-                f"{self.data.name(row if pile == place else space.first[pile])} is one of a pile of "
+                f"{self.data.name(row if pile == place else space.first[pile])} is in a pile of "
                 f"{space.copies[pile]:,} identical points, which would make {self.symbol} divide "
                 "by zero. So the pile counts as one point, and its members score 1."
             )

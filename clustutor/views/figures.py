@@ -27,7 +27,13 @@ def plot(run: Any, step: int | str | Step = -1, ax: Axes | Sequence[Axes] | None
     import matplotlib.pyplot as plt
 
     panels = panels_of(run, step)
-    return draw(panels, lay_out(plt.figure(), panels) if ax is None else ax)
+    drawn = draw(panels, lay_out(plt.figure(), panels) if ax is None else ax)
+    drawn._ipython_display_ = _silence  # type: ignore[attr-defined]
+    return drawn
+
+
+def _silence() -> None:
+    """A notebook shows the figure, so it need not print <Axes: ...> above it."""
 
 
 def figure_of(run: Any, step: int | str | Step = -1) -> Figure:

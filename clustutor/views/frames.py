@@ -8,6 +8,7 @@ import io
 from collections.abc import Callable, Hashable
 from typing import Any
 
+import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
@@ -47,7 +48,7 @@ class Easel:
 
         self._reuse(panel.key, background, self.figure.bbox)
         left, right, bottom, top = panel.limits  # type: ignore[misc]
-        ax.viewLim.set_points([[left, bottom], [right, top]])  # type: ignore[arg-type]
+        ax.viewLim.set_points(np.array([[left, bottom], [right, top]]))
         renderer = canvas.get_renderer()
         for artist in sorted(panel.artists(ax), key=lambda artist: artist.zorder):
             artist.set_figure(self.figure)
@@ -73,7 +74,8 @@ class Easel:
 
 def png(image: Image.Image) -> bytes:
     buffer = io.BytesIO()
-    image.save(buffer, "PNG", compress_level=1)
+    # With a palette a frame takes half the time to encode, and half the bytes to send.
+    image.quantize(256, Image.Quantize.FASTOCTREE).save(buffer, "PNG", compress_level=1)
     return buffer.getvalue()
 
 

@@ -16,17 +16,19 @@ def placed(
 ) -> Iterator[tuple[str, Array]]:
     """Each text that fits, with its centre. Lengths are in points, from the bottom left corner."""
     centres = list(others)
-    halves = [np.array([5.0, 5.0])] * len(others)
+    halves = [np.array([4.0, 4.0])] * len(others)
     for text, anchor in zip(texts, at, strict=True):
         text = text if len(text) <= LONGEST else text[: LONGEST - 1] + "…"
         letters = sum(1.0 if ord(letter) > 0x2E7F else 0.66 for letter in text)
-        half = np.array([letters, 1.05]) * FONT_SIZE / 2
-        gaps = np.where(SIDES.all(axis=1), 5.5, 9)[:, None]
-        options = anchor + np.vstack([SIDES * (half + gaps + extra) for extra in (0, 6)])
+        half = np.array([letters + 0.15, 1]) * FONT_SIZE / 2
+        gaps = np.where(SIDES.all(axis=1), 4.5, 7.5)[:, None]
+        options = anchor + SIDES * (half + gaps)
         free = ((options >= half) & (options <= room - half)).all(axis=1)
-        if centres:
-            apart = np.abs(options[:, None] - np.array(centres)) >= half + np.array(halves)
-            free &= apart.any(axis=2).all(axis=1)
+        clear = np.abs(options[:, None] - np.array(centres)) - half
+        free &= (clear >= np.array(halves)).any(axis=2).all(axis=1)
+        # A name that is nearer to another point would be read as that point's.
+        reach = np.linalg.norm(np.maximum(clear[:, : len(others)], 0), axis=2)
+        free &= reach.min(axis=1) > np.linalg.norm(SIDES * gaps, axis=1) - 0.01
         if free.any():
             centres.append(options[free.argmax()])
             halves.append(half)

@@ -113,7 +113,7 @@ class PointsPanel(Panel):
     def dress(self, ax: Axes) -> None:
         width, height = room(ax)
         limits = self.limits or bounds(self.at, width / height)
-        _frame(ax, limits, *self.plane.labels, self.plane.caption)
+        _frame(ax, limits, self.plane.labels[0], self.plane.labels[1], self.plane.caption)
         ax.set_aspect("equal")
         step = round_step(limits[1] - limits[0], max(3, int(width / 60)))
         for axis, low, high in (ax.xaxis, *limits[:2]), (ax.yaxis, *limits[2:]):
@@ -166,9 +166,9 @@ class PointsPanel(Panel):
         span, top = mark.high - mark.low, SCORE_LEVELS - 1
         varies = show(mark.low) != show(mark.high)
         levels = np.rint((mark.values - mark.low) / (span if varies else np.inf) * top)
-        self.styled(style(0, 7), f"{mark.legend} = {show(mark.low, 2)}")
+        self.styled(style(0, 7), f"{'low' if varies else 'equal'} {mark.legend}")
         if varies:
-            self.styled(style(top, 5), f"{mark.legend} = {show(mark.high, 2)}")
+            self.styled(style(top, 5), f"high {mark.legend}")
         yield from self._points(Points(np.flatnonzero(np.isnan(levels)), "faint"))
         for level in np.unique(levels[~np.isnan(levels)]):
             at = self.at[levels == level]

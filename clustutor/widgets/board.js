@@ -70,7 +70,8 @@ function render({ model, el }) {
       if (changed(key)) part(key).textContent = view[key];
     }
     part("chart").hidden = !view.chart;
-    picture.alt = view.sentence;
+    el.dataset.heading = view.heading;
+    picture.alt = `${view.heading}. ${view.sentence}`;
     scrub.max = view.steps - 1;
     if (!waiting.length) scrub.value = view.step;
     if (changed("name")) name.value = view.name;

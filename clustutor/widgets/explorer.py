@@ -36,6 +36,11 @@ def explore(run: Run, at: int | str = -1) -> "Explorer":
 class Explorer(ipywidgets.VBox):
     """`run` is the run on show, and `controls` has a slider for each of its parameters."""
 
+    run: Run
+    step: int
+    point: str | None
+    scene: Scene
+
     def __init__(self, run: Run, at: int | str) -> None:
         self._start = run, at
         self._declared = {slider.name: slider for slider in run.sliders()}
@@ -130,6 +135,7 @@ class Explorer(ipywidgets.VBox):
         self.board.view = {
             "picture": picture,
             "chart": chart,
+            "heading": run.heading(),
             "sentence": step.sentence,
             "listing": html.fragment([Pseudocode(run.pseudocode, step.line)]),
             "working": html.fragment(step.blocks()),

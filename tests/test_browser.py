@@ -1,0 +1,126 @@
+"""The lessons and the explorer, in real JupyterLab."""
+
+import os
+import re
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, build_opener
+
+import lab
+import pytest
+from playwright.sync_api import expect
+
+from clustutor.teaching.course import lessons
+
+if not lab.chromium():
+    assert not os.environ.get("CLUSTUTOR_REQUIRE_BROWSER"), "Chromium is required, and not on PATH"
+    pytest.skip("there is no Chromium on PATH or in CLUSTUTOR_CHROMIUM", allow_module_level=True)
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="module")
+def jupyter(tmp_path_factory):
+    with lab.started(tmp_path_factory.mktemp("lab")) as running:
+        yield running
+
+
+def test_lab_needs_its_token_and_opens_on_lesson_0(jupyter):
+    with pytest.raises(HTTPError, match="403"):
+        build_opener(ProxyHandler({})).open(f"{jupyter.url}/api/contents")
+    page = jupyter.page()
+    expect(page.locator(".jp-Notebook h1").first).to_contain_text("Start here")
+    expect(page.locator(".jp-Notebook math").first).to_be_attached()
+    expect(page.locator(".jp-RenderedImage img").first).to_be_attached()
+    jupyter.leave(page)
+
+
+@pytest.mark.parametrize("lesson", [path.name for path in lessons()])
+def test_each_slider_of_each_lesson_moves_its_explorer(jupyter, lesson):
+    source = (jupyter.folder / lesson).read_text(encoding="utf-8")
+    page = jupyter.run(lesson)
+    explorers = page.locator(".ct-explorer")
+    expect(explorers).to_have_count(len(re.findall(r'"Explorer of ', source)))
+    expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
+    for explorer in explorers.all():
+        board = explorer.locator(".ct-board")
+        expect(board.locator(".ct-working")).not_to_be_empty()
+        height = explorer.bounding_box()["height"]
+        for handle in explorer.locator(".noUi-handle").all():
+            before = board.get_attribute("data-heading")
+            at_top = handle.get_attribute("aria-valuenow") == handle.get_attribute("aria-valuemax")
+            handle.press("ArrowLeft" if at_top else "ArrowRight")
+            expect(board).not_to_have_attribute("data-heading", before)
+        assert explorer.bounding_box()["height"] == height < 640
+    jupyter.leave(page)
+
+
+def spot(explorer, x, y):
+    """Where a point of Table 10-10 is on the screen, found from the ink in the picture."""
+    left, right, top, bottom = explorer.locator(".ct-picture").evaluate(
+        """image => {
+          const {naturalWidth: w, naturalHeight: h} = image, box = image.getBoundingClientRect();
+          const context = new OffscreenCanvas(w, h).getContext('2d');
+          context.drawImage(image, 0, 0);
+          const {data} = context.getImageData(0, 0, w, h - 70), xs = [], ys = [];
+          for (let i = 0; i < data.length; i += 4) {
+            const colour = data.slice(i, i + 3);
+            if (Math.max(...colour) - Math.min(...colour) < 90) continue;
+            xs.push(box.left + (i / 4) % w), ys.push(box.top + Math.floor(i / 4 / w));
+          }
+          const {min, max} = Math;  // less the radius of the outermost markers
+          return [min(...xs) + 4, max(...xs) - 8, min(...ys) + 8, max(...ys) - 4];
+        }"""
+    )
+    return left + (x - 1) / 5 * (right - left), bottom + (y - 1) / 7 * (top - bottom)
+
+
+def test_stepping_clicking_dragging_and_the_keyboard(jupyter):
+    opening = "import clustutor as ct\nrun = ct.distance_outliers('table-10-10', 2)\n"
+    page = jupyter.run_cells(opening + "ct.explore(run)", "ct.explore(run)")
+    expect(page.locator(".ct-working")).to_have_count(2)
+    explorer, other = page.locator(".ct-explorer").all()
+    explorer.scroll_into_view_if_needed()
+    working, lit = explorer.locator(".ct-working"), explorer.locator(".ct-lit")
+    expect(page.locator(".jp-RenderedImage:visible")).to_have_count(0)
+
+    def press(name):
+        explorer.get_by_role("button", name=name, exact=True).press("Enter")
+
+    x11, goal = spot(explorer, 5, 2), spot(explorer, 3, 7)
+    page.mouse.click(*spot(explorer, 3, 2))
+    expect(working).to_contain_text("X9 = (3, 2) has OF1 = 1.2761")
+    assert working.locator("mfrac").last.bounding_box()["height"] > 25  # typeset, not raw
+    picture = explorer.locator(".ct-picture").get_attribute("src")
+    explorer.locator(".noUi-handle").press("ArrowLeft")
+    expect(working).to_contain_text("X9 = (3, 2) has OF1 = 1.")
+    expect(working).to_contain_text("It ranks 4 of 11, tied")
+    assert explorer.locator(".ct-picture").get_attribute("src") != picture
+
+    page.mouse.move(*x11)
+    page.mouse.down()
+    page.mouse.move(*goal, steps=40)
+    page.mouse.up()
+    expect(working).to_contain_text("X11 = (3, 7) has OF1 = 2.")
+    explorer.locator(".ct-picture").press("ArrowUp")
+    expect(working).to_contain_text("X11 = (3, 7.1)")
+
+    explorer.get_by_label("Coordinates").fill("9, 8")
+    press("Add")
+    expect(working).to_contain_text("X12 = (9, 8) has OF1 = 3.")
+    explorer.locator(".ct-name").fill("X7")
+    explorer.locator(".ct-name").press("Enter")
+    press("Remove")
+    expect(working).to_contain_text("X12 (4.1231)")
+    press("Remove")
+    expect(explorer.get_by_role("alert")).to_contain_text("Choose a point")
+    expect(other.locator(".ct-working")).to_contain_text("X7 (3.5355)")
+
+    press("Reset")
+    expect(working).to_contain_text("X7 (3.5355)")
+    for button, line in [("First", "take"), ("Next", "find"), ("Back", "take"), ("Last", "sort")]:
+        press(button)
+        expect(lit).to_contain_text(line)
+    press("Play")
+    expect(working).to_contain_text("X2")
+    expect(explorer.locator(".ct-where")).to_contain_text("step 3 ")
+    press("Pause")
+    jupyter.leave(page)

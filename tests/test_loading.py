@@ -1,0 +1,166 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import clustutor as ct
+
+POINTS = [[1.5, 2], [3, -4], [5, 6.25]]
+CLEAN = "name,x,y\na,1.5,2\nb,3,-4\nc,5,6.25\n"
+SAVED = {
+    "clean": CLEAN.encode(),
+    "windows": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+    "old mac": CLEAN.replace("\n", "\r").encode(),
+    "unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ",").encode(),
+    "quoted commas": b'name,x,y\na,"1,5",2\nb,3,-4\nc,5,"6,25"\n',
+    "hint": b"sep=;\n" + CLEAN.replace(",", ";").encode(),
+    "title": b"My points\n\n" + CLEAN.encode(),
+    "padded title": b"My points,,\n,,\n" + CLEAN.encode() + b",,\n",
+    "title with a comma": b"Points, week 3\n" + CLEAN.encode(),
+    "no header": CLEAN.split("\n", 1)[1].encode(),
+    "spaces": CLEAN.replace(",", "   ").encode(),
+    "typed": CLEAN.replace(",", ", ").replace("name", "Name").replace("\n", " \n\n").encode(),
+    "empty column": CLEAN.replace("\n", ",\n").encode(),
+    "index column": CLEAN.replace("name", "").encode(),
+}
+
+
+@pytest.mark.parametrize("how", SAVED)
+def test_a_file_as_people_save_it(tmp_path, how):
+    (tmp_path / "points.csv").write_bytes(SAVED[how])
+    data = ct.load(tmp_path / "points.csv")
+    assert (data.points.tolist(), data.names, data.columns) == (POINTS, tuple("abc"), ("x", "y"))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1252", ("Zoë", "Müller", "café")),
+        ("gbk", ("点一", "点二", "点三")),
+        ("utf-8", ("点一", "é", "c")),
+    ],
+)
+def test_names_survive_their_encoding(tmp_path, encoding, names):
+    text = "name,x\n" + "".join(f"{name},{i}\n" for i, name in enumerate(names))
+    (tmp_path / "points.csv").write_bytes(text.encode(encoding))
+    assert ct.load(tmp_path / "points.csv").names == names
+
+
+def test_a_workbook(tmp_path):
+    frame = pd.DataFrame(POINTS, list("abc"), ["x", "y"])
+    frame.to_excel(tmp_path / "one.xlsx", startrow=2, startcol=1)
+    assert ct.load(tmp_path / "one.xlsx").table().equals(frame.rename_axis("point").astype(float))
+    with pd.ExcelWriter(tmp_path / "two.xlsx") as book:
+        frame.to_excel(book, sheet_name="A")
+        (frame * 2).to_excel(book, sheet_name="B")
+    with pytest.raises(ct.InputError, match="sheets A and B"):
+        ct.load(tmp_path / "two.xlsx")
+    assert ct.load(tmp_path / "two.xlsx", sheet="B").points[0, 0] == 3
+
+
+@pytest.mark.parametrize(
+    "source",
+    [POINTS, np.array(POINTS), np.float32(POINTS), pd.DataFrame(POINTS), CLEAN, iter(POINTS)],
+)
+def test_sources_in_memory(source):
+    assert ct.load(source).points.tolist() == POINTS
+
+
+def test_names_and_columns():
+    assert ct.load([3, 1]).points.tolist() == [[3], [1]]
+    assert ct.load([3, 1]).names == ("X1", "X2")
+    frame = pd.DataFrame({"ID": [7, 9], "kind": ["u", "u"], "h": [1, 2], "w": [3, 4]})
+    data = ct.load(frame, columns=["W", "h"])
+    assert (data.names, data.points.tolist()) == (("7", "9"), [[3, 1], [4, 2]])
+    assert "in columns w and h. Not used: kind." in data.summary()
+    assert list(data.column("kind")) == ["u", "u"]
+    with pytest.raises(ct.InputError, match=r"'kind' holds text.*columns=\['h', 'w'\]"):
+        ct.dbscan(frame, 1, 2)
+
+
+def test_dropping_is_asked_for_and_reported():
+    data = ct.load([[1, 2], [None, 3], [4, 5]], missing="drop")
+    assert data.names == ("X1", "X3") and "missing value: X2" in data.summary()
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ([], "no rows"),
+        (np.empty((0, 2)), "no rows"),
+        ("x,y\n", "no rows"),
+        ([[1, 2], [3]], "Row 2 has 1 value, but row 1 has 2"),
+        ("x,y\n1,2\n3\n4,5\n", "Row 3 has 1 value"),
+        ("x,y\n1,2\n3,4,5\n", "Row 3 has 3 values"),
+        ([[1, 2], [3, float("nan")]], "Row 2, column 'y' is missing"),
+        (np.array([[1, 2], [3, np.nan]]), "Row 2, column 'y' is missing"),
+        (np.ma.masked_equal([[1, 2], [3, 9]], 9), "Row 2, column 'y' is missing"),
+        (pd.DataFrame({"a": pd.array([1, None])}), "Row 2, column 'a' is missing"),
+        ([1, float("inf")], "Row 2 .*holds inf"),
+        ([1e200, 1], "at most 1e\\+100"),
+        ([1e-200, 0], "smaller unit"),
+        (np.array([2**62, 2**62 + 1]), "more digits"),
+        ([[1, 2], ["oops", 3]], "Row 2, column 'x' holds the text 'oops'"),
+        ("name,x\n\na,1\nb,2 cm\n", r"Row 4 \(b\), column 'x' holds the text '2 cm'"),
+        ("name,x\na,1\na,2\n", "'a' is repeated, at points 1 and 2"),
+        ("name,x\na,1\n,2\n", "Row 3 has no name"),
+        ("x,x\n1,2\n", "2 columns are called 'x'"),
+        ("x\ty\n1,234\t2\n", "decimals or thousands"),
+        ("x\n1,5\n2,5\n", "decimal comma"),
+        ("town,2019,2020\na,1,2\nb,3,4\n", "header or a point"),
+        ("1,abc\n2,3\n", "header or a point"),
+        ("table-10-1O", "Did you mean 'table-10-10'"),
+        (np.zeros((2, 2, 2)), "3 dimensions"),
+        (None, "not a data set"),
+    ],
+)
+def test_bad_data(source, message):
+    with pytest.raises(ct.InputError, match=message):
+        ct.load(source)
+
+
+SQUARE = [[0, 2, 6], [2, 0, 5], [6, 5, 0]]
+
+
+@pytest.mark.parametrize(
+    "matrix",
+    [
+        SQUARE, np.array(SQUARE), np.tril(SQUARE), np.triu(SQUARE),
+        [[0], [2, 0], [6, 5, 0]], [[2], [6, 5]], [[], [2], [6, 5]], [[2, 6], [5]],
+        [[0, 2, 6], [0, 5], [0]],
+    ],
+)  # fmt: skip
+def test_square_and_triangular_distances(matrix):
+    assert ct.from_distances(matrix, "abc").matrix.tolist() == SQUARE
+
+
+@pytest.mark.parametrize(
+    "matrix",
+    [
+        pd.DataFrame(SQUARE, list("abc"), list("abc"))[["c", "a", "b"]],
+        ",a,b,c\na,0,2,6\nb,2,0,5\nc,6,5,0",
+        "Distances\n,a,b,c\na,-,2,6\nb,,-,5\nc,,,-",
+        "a 0\nb 2 0\nc 6 5 0",
+        "  a b\nb 2\nc 6 5",
+    ],
+)
+def test_labelled_distances(matrix):
+    data = ct.from_distances(matrix)
+    assert (data.names, data.matrix.tolist()) == (tuple("abc"), SQUARE)
+
+
+@pytest.mark.parametrize(
+    ("matrix", "message"),
+    [
+        ([[0, 1], [2, 0]], "symmetric"),
+        ([[1, 2], [2, 1]], "diagonal"),
+        ([[0, -1], [-1, 0]], "0 or more"),
+        ([[0, None], [None, 0]], "missing"),
+        ([[0, 1, 2], [1, 0, 3]], "neither a square nor a triangle"),
+        ([[0, "far"], [1, 0]], "text 'far'"),
+        ([1, 2, 3], "as rows"),
+    ],
+)
+def test_bad_distances(matrix, message):
+    with pytest.raises(ct.InputError, match=message):
+        ct.from_distances(matrix)

@@ -1,0 +1,27 @@
+"""Peak memory of a fresh process, imports included."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+JOBS = {
+    "all within Eps": "run = ct.dbscan(random((20_000, 2)), 2, 5); assert not run.labels.any()",
+    "identical, DBSCAN": "run = ct.dbscan(np.ones((20_000, 2)), 1, 5); assert run.core.all()",
+    "identical, OF1": "run = ct.distance_outliers(np.ones((20_000, 2)), 5)",
+    "identical, OF2": "run = ct.density_outliers(np.ones((20_000, 2)), 5)",
+}
+SCRIPT = """
+import numpy as np, clustutor as ct
+random = np.random.default_rng(0).random
+{}
+str(run), str(run.explain()), str(run.explain("X5")), run.table()
+print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+"""
+
+
+@pytest.mark.skipif(not Path("/proc/self/status").exists(), reason="reads Linux's /proc")
+@pytest.mark.parametrize("job", JOBS)
+def test_under_500_mb(job):
+    assert int(subprocess.check_output([sys.executable, "-c", SCRIPT.format(JOBS[job])])) < 500_000
