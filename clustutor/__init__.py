@@ -9,14 +9,22 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from . import measures
 from . import views as views
+from .clustering.agglomerative import Agglomerative
+from .clustering.bisecting import BisectingKMeans
 from .clustering.dbscan import DBSCAN
+from .clustering.diana import Diana
 from .clustering.k_distance import KDistancePlot
+from .clustering.kmeans import KMeans
+from .clustering.kmedoids import KMedoids
 from .core.checks import InputError
 from .core.dataset import Dataset
 from .core.distance_tables import from_distances
 from .core.loading import load
 from .core.shapes import generate
+from .measures.choosing import ChooseK
+from .measures.comparing import Compare
 from .outliers.density import DensityOutliers
 from .outliers.distance import DistanceOutliers
 from .outliers.threshold import Threshold
@@ -28,6 +36,13 @@ density_outliers = DensityOutliers
 threshold = Threshold
 dbscan = DBSCAN
 k_distance_plot = KDistancePlot
+kmeans = KMeans
+bisecting_kmeans = BisectingKMeans
+kmedoids = KMedoids
+agglomerative = Agglomerative
+diana = Diana
+choose_k = ChooseK
+compare = Compare
 
 # These load matplotlib or the widgets, so they wait until they are used.
 _LAZY = {"plot": ".views.figures", "explore": ".widgets.explorer"}
@@ -39,6 +54,8 @@ __all__ = [
     "Dataset", "InputError", "load", "from_distances", "generate",
     "distance_outliers", "density_outliers", "threshold",
     "dbscan", "k_distance_plot",
+    "kmeans", "bisecting_kmeans", "kmedoids", "agglomerative", "diana",
+    "measures", "choose_k", "compare",
     "plot", "explore", "verify",
 ]  # fmt: skip
 

@@ -5,14 +5,24 @@ from scipy.spatial.distance import cdist
 
 import clustutor as ct
 
+FIVE = ct.from_distances([[2], [6, 5], [10, 9, 4], [9, 8, 5, 3]], "abcde")
 FROM_DISTANCES = {
     "distance_outliers": lambda data: ct.distance_outliers(data, 2),
     "density_outliers": lambda data: ct.density_outliers(data, 2),
     "threshold": lambda data: ct.threshold(ct.distance_outliers(data, 2)),
     "dbscan": lambda data: ct.dbscan(data, 1.5, 3),
     "k_distance_plot": lambda data: ct.k_distance_plot(data, 3),
+    "kmedoids": lambda data: ct.kmedoids(data, 2),
+    "single": lambda data: ct.agglomerative(data),
+    "ward": lambda data: ct.agglomerative(data, "ward", k=2),
+    "diana": lambda data: ct.diana(data),
 }
-FROM_POINTS = {}
+FROM_POINTS = {
+    "kmeans": lambda data: ct.kmeans(data, 3),
+    "k-medians": lambda data: ct.kmeans(data, 2, "random", "manhattan"),
+    "incremental": lambda data: ct.kmeans(data, 2, "farthest", incremental=True),
+    "bisecting_kmeans": lambda data: ct.bisecting_kmeans(data, 3),
+}
 METHODS = FROM_DISTANCES | FROM_POINTS
 
 _table = ct.load("table-10-10").points

@@ -3,7 +3,7 @@ import pytest
 from catalogue import CASES, DATA, METHODS
 
 import clustutor as ct
-from clustutor.views.panels import clusters_in
+from clustutor.views.points import clusters_in
 
 
 def ask(explorer, do, **request):

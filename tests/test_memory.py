@@ -7,6 +7,9 @@ from pathlib import Path
 import pytest
 
 JOBS = {
+    "hierarchy": "run = ct.agglomerative(random((5_000, 2)), 'ward')",
+    "silhouette and Dunn": "run = ct.kmeans(random((20_000, 2)), 5)\n"
+    "ct.measures.silhouette(run).explain(), ct.measures.dunn(run).explain()",
     "all within Eps": "run = ct.dbscan(random((20_000, 2)), 2, 5); assert not run.labels.any()",
     "identical, DBSCAN": "run = ct.dbscan(np.ones((20_000, 2)), 1, 5); assert run.core.all()",
     "identical, OF1": "run = ct.distance_outliers(np.ones((20_000, 2)), 5)",

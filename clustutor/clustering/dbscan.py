@@ -95,8 +95,8 @@ class DBSCAN(Run):
 
     def sliders(self) -> Sequence[Slider]:
         plot = self.k_distance_plot
-        high = min(1.25 * plot.k_distances.max(), 5 * plot.suggested_eps)
-        high = max(high, 2 * self.eps, 2 * plot.suggested_eps)
+        most_points = 1.5 * np.quantile(plot.k_distances, 0.95)
+        high = float(max(most_points, 2 * self.eps, 3 * plot.suggested_eps))
         step = round_step(high, 50)
         most = max(min(len(self.data), 30), min(2 * self.min_pts, len(self.data)), self.min_pts)
         return [

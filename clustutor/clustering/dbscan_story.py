@@ -115,7 +115,7 @@ class DensityStory:
             working += self._chained(chain)
         elif chain:
             working.append(f"Cluster {self.run.labels[row]} starts from it.")
-        marks = [*self._result(), *self._circled(row), *self._arrows(chain)]
+        marks = [*self._result()[:-1], *self._circled(row), *self._arrows(chain)]
         state = {"point": self.data.name(row), "chain": self.data.named(chain)}
         return Step(line, sentence, working, marks, state)
 

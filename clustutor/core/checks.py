@@ -42,9 +42,13 @@ def one_of(name: str, value: Any, options: Collection[str]) -> str:
     raise InputError(f"There is no {name} {quoted(value)}. {suggestion(value, options)}")
 
 
-def seeded(seed: Any) -> RandomState:
-    """NumPy promises that this generator, unlike its newer ones, will never change its stream."""
-    return RandomState(whole("seed", seed, 0, 2**32 - 1))
+def seeded(seed: Any, stream: int = 0) -> RandomState:
+    """NumPy promises that this generator, unlike its newer ones, will never change its numbers.
+
+    Another stream gives other numbers from the same seed.
+    """
+    seed = whole("seed", seed, 0, 2**32 - 1)
+    return RandomState([seed, stream] if stream else seed)
 
 
 def within_limit(method: str, count: int, limit: int, what: str = "points") -> None:

@@ -1,12 +1,13 @@
 """A data set: named points with coordinates, or with only the distances between them."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from . import ties
 from .arrays import Array, Frozen
 from .checks import InputError, counted, listed, one_of, quoted, suggestion, within_limit
 from .formula import show
@@ -44,6 +45,7 @@ class Dataset(Frozen, Shown):
         self.notes = tuple(notes)
         self._given_names = None if names is None else tuple(names)
         self._spaces: dict[str, Space] = {}
+        self._memory: dict[Hashable, Any] = {}
         self._check()
 
     def __len__(self) -> int:
@@ -57,7 +59,7 @@ class Dataset(Frozen, Shown):
     def _rows(self) -> dict[str, int]:
         return {name: row for row, name in enumerate(self.names)}
 
-    def named(self, rows: Array | Sequence[int]) -> tuple[str, ...]:
+    def named(self, rows: Array | Sequence[Any]) -> tuple[str, ...]:
         given = self._given_names
         return tuple(given[row] if given else f"X{row + 1}" for row in rows)
 
@@ -94,6 +96,31 @@ class Dataset(Frozen, Shown):
                 raise InputError("These distances are given already, so leave metric= out.")
         return self._spaces[metric]
 
+    def remembered(self, key: Any, work: Callable[[], Any]) -> Any:
+        """Slow work that several runs on this data would repeat. The last few results are kept."""
+        if key not in self._memory:
+            if len(self._memory) >= 8:
+                del self._memory[next(iter(self._memory))]
+            self._memory[key] = work()
+        return self._memory[key]
+
+    def scaled(self, how: str = "standard") -> "Dataset":
+        """A copy with each column in deviations from its mean, or in the "range" 0 to 1."""
+        points = self.points if self.text else self.numbers()
+        if one_of("scaling", how, ("standard", "range")) == "standard":
+            zero, unit, note = points.mean(axis=0), points.std(axis=0), "mean 0 and deviation 1"
+        else:
+            zero, unit, note = points.min(axis=0), np.ptp(points, axis=0), "the range 0 to 1"
+        varies = np.ptp(points, axis=0) > ties.blur(points).max(axis=0)
+        return Dataset(
+            (points - zero) / np.where(varies, unit, np.inf),
+            self.columns,
+            self._given_names,
+            text=self.text,
+            unused=self.unused,
+            notes=[*self.notes, f"Columns are scaled to {note}."],
+        )
+
     def numbers(self) -> Array:
         """The coordinates, for a method that cannot do without them."""
         if self.matrix is not None:
@@ -102,7 +129,8 @@ class Dataset(Frozen, Shown):
             fix = f"load(..., columns={list(self.columns)})" if self.columns else "number columns"
             raise InputError(
                 f"This needs numbers, but column {column!r} holds text, such as "
-                f"{quoted(values[0])} for {self.name(0)}. Use {fix}."
+                f"{quoted(values[0])} for {self.name(0)}. Use {fix}, or a method that "
+                "takes text: kmodes, kprototypes or rock."
             )
         return self.points
 

@@ -89,6 +89,11 @@ def joined(sign: str, terms: Sequence[Any] | Any, most: int = 10) -> Formula:
     return formula(between.join("#" * len(terms)), *terms)
 
 
+def vector(values: Any) -> Formula:
+    """Coordinates in brackets, or a single one bare."""
+    return _value(values[0]) if len(values) == 1 else formula("(#)", joined(",", values, most=6))
+
+
 def _value(value: Any) -> Formula:
     if isinstance(value, Formula):
         return value

@@ -23,6 +23,9 @@ class Bundled:
 
 
 BUNDLED = {
+    "tan-six-points": Bundled("Tan prints these to two decimals; his distances need these four."),
+    "tan-la-times": Bundled("These are counts of documents, by cluster and class."),
+    "penguins": Bundled(missing="drop"),
     "local-outlier": Bundled(),
     "table-10-10": Bundled("X1 to X6 are reconstructed from the chapter's text."),
     "table-10-14-stand-in": Bundled(

@@ -7,6 +7,9 @@ any of them: distance = factor * length ** power.
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+from scipy.spatial.distance import cdist
+
 from .arrays import Array
 from .formula import Formula, formula, joined
 
@@ -24,6 +27,13 @@ class Metric:
 
     def length(self, distance: Any) -> Any:
         return distance if self.power == 1 else (distance / self.factor) ** (1 / self.power)
+
+    def between(self, these: Array, those: Array) -> Array:
+        """The matrix of distances. For an angle, the points must have length 1 already."""
+        if self.power == 2:
+            squares = cdist(these, those, "sqeuclidean")
+            return squares if self.factor == 1 else np.multiply(squares, self.factor, out=squares)
+        return cdist(these, those, {1.0: "cityblock", 2.0: "euclidean"}.get(self.p, "chebyshev"))
 
     def worked(self, x: Array, y: Array) -> Formula:
         """The distance from x to y, with their coordinates in the formula."""

@@ -19,6 +19,10 @@ from .working import Block, Heading, Pseudocode, Remark, Shown, Table, Working, 
 if TYPE_CHECKING:
     import pandas as pd
 
+UNREMARKABLE = {
+    ("metric", "euclidean"), ("seed", 0), ("max_rounds", 300), ("empty", "farthest"),
+    ("incremental", False),
+}  # fmt: skip
 ROWS_SHOWN = 20
 TURNS_SHOWN = 16  # a loop with more turns than this is shortened in explain()
 
@@ -35,6 +39,13 @@ class Slider:
     optional: bool = False  # the low end stands for None
 
 
+@dataclass(frozen=True)
+class Choice:
+    name: str
+    label: str
+    options: Sequence[str]
+
+
 def round_step(span: float, count: int) -> float:
     """A step of 1, 2 or 5 times a power of ten that cuts the span into at least count parts."""
     rough = span / count if span > 0 else 1 / count
@@ -47,23 +58,11 @@ def _parameters(method: Any) -> tuple[str, ...]:
     return tuple(inspect.signature(method).parameters)[2:]  # after self and the data
 
 
-class Run(Frozen, Shown):
-    """One method on one data set: its answer, and the records to show how it got there."""
+class Result(Frozen, Shown):
+    """Anything with working and a picture: a run, a measure, a comparison."""
 
-    title: ClassVar[str]
-    pseudocode: ClassVar[tuple[str, ...]]
     data: Dataset
-
-    @property
-    def params(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in _parameters(type(self).__init__)}
-
-    def rerun(self, **changes: Any) -> Self:
-        """A new run with some parameters, or the data, changed. Searches made so far are reused."""
-        arguments = {"data": self.data, **self.params}
-        for name in changes.keys() - arguments.keys():
-            raise InputError(f"There is no parameter {name!r}. {suggestion(name, arguments)}")
-        return type(self)(**arguments | changes)
+    illustrated: ClassVar[bool] = False  # a notebook shows its picture unasked
 
     @cached_property
     def steps(self) -> Steps:
@@ -77,6 +76,35 @@ class Run(Frozen, Shown):
             return self.about(self.data.row(which))
         count = len(self.steps)
         return self.steps[whole("step", which, -count, count - 1)]
+
+    def loops(self) -> Sequence[Loop]:
+        """The steps, as the loops of the pseudocode. The last step shows the result."""
+        raise NotImplementedError
+
+    def about(self, row: int) -> Step:
+        """Everything about one point, as a single step."""
+        raise InputError("This result has no working for a single point. Call explain() alone.")
+
+    def _ipython_display_(self) -> None:
+        self.renderers["notebook"](self)
+
+
+class Run(Result):
+    """One method on one data set: its answer, and the records to show how it got there."""
+
+    title: ClassVar[str]
+    pseudocode: ClassVar[tuple[str, ...]]
+
+    @property
+    def params(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _parameters(type(self).__init__)}
+
+    def rerun(self, **changes: Any) -> Self:
+        """A new run with some parameters, or the data, changed. Searches made so far are reused."""
+        arguments = {"data": self.data, **self.params}
+        for name in changes.keys() - arguments.keys():
+            raise InputError(f"There is no parameter {name!r}. {suggestion(name, arguments)}")
+        return type(self)(**arguments | changes)
 
     def explain(self, name: Any = None, *, full: bool = False) -> Working:
         """The worked solution for one point, or for the whole run. full=True shortens no loop."""
@@ -101,14 +129,6 @@ class Run(Frozen, Shown):
 
     # What a method supplies.
 
-    def loops(self) -> Sequence[Loop]:
-        """The steps, as the loops of the pseudocode. The last step shows the result."""
-        raise NotImplementedError
-
-    def about(self, row: int) -> Step:
-        """Everything about one point, as a single step."""
-        raise NotImplementedError
-
     def summary(self) -> str:
         """The result in a sentence."""
         raise NotImplementedError
@@ -121,7 +141,7 @@ class Run(Frozen, Shown):
         """The rows, in the order that table() lists them."""
         return np.arange(len(self.data))
 
-    def sliders(self) -> Sequence[Slider]:
+    def sliders(self) -> Sequence[Slider | Choice]:
         return ()
 
     # How a run displays.
@@ -130,7 +150,7 @@ class Run(Frozen, Shown):
         settings = [
             f"{name} = {show(value) if isinstance(value, float) else value}"
             for name, value in self.params.items()
-            if isinstance(value, int | float | str) and value != "euclidean"
+            if isinstance(value, int | float | str) and (name, value) not in UNREMARKABLE
         ]
         return f"{self.title} ({', '.join(settings)})" if settings else self.title
 

@@ -51,7 +51,11 @@ SHAPES: dict[str, list[tuple[float, Draw]]] = {
     "rings": [(1, _arc(5, 5, 1.8, 0, 2)), (2, _arc(5, 5, 4.5, 0, 2))],
     "stripes": [(1, _blob(5, 3.5, 2.5, 0.3)), (1, _blob(5, 6, 2.5, 0.3))],
     "unequal-sizes": [(8, _disc(4, 5, 4)), (1, _disc(10, 7, 0.7)), (1, _disc(10, 3, 0.7))],
-    "unequal-densities": [(1, _disc(3.5, 5, 3.5)), (1, _disc(9, 5.7, 0.5)), (1, _disc(9, 4.3, 0.5))],
+    "unequal-densities": [
+        (1, _disc(3.5, 5, 3.5)),
+        (1, _disc(9, 5.7, 0.5)),
+        (1, _disc(9, 4.3, 0.5)),
+    ],
     "bridge": [(10, _disc(2, 5, 2)), (10, _disc(9, 5, 2)), (1, _path((4, 5), (7, 5)))],
     "uniform": [(1, _box(0, 10))],
 }
@@ -64,8 +68,12 @@ def generate(shape: str, n: int = 300, seed: int = 0, scatter: int = 0) -> Datas
     shares = np.cumsum([0, *(share for share, _ in parts)])
     counts = np.diff(np.rint(n * shares / shares[-1]).astype(int))
     random = seeded(seed)
-    points = np.vstack([draw(random, count) for (_, draw), count in zip(parts, counts, strict=True)])
+    points = np.vstack(
+        [draw(random, count) for (_, draw), count in zip(parts, counts, strict=True)]
+    )
     strewn = random.uniform(points.min(axis=0) - 1.5, points.max(axis=0) + 1.5, (scatter, 2))
     groups = np.repeat([*range(len(parts)), -1], [*counts, scatter])
     decimals = 2 if n <= 1000 else 6  # short numbers for the working, but no piles in a crowd
-    return Dataset(np.vstack([points, strewn]).round(decimals), ("x", "y"), unused={"group": groups})
+    return Dataset(
+        np.vstack([points, strewn]).round(decimals), ("x", "y"), unused={"group": groups}
+    )

@@ -6,20 +6,20 @@ costs no more than one point.
 
 import os
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy.spatial import KDTree
-from scipy.spatial.distance import cdist
 
 from . import ties
 from .arrays import ALL, Array, Rows, numbered
 from .checks import InputError
 from .metrics import METRICS, Metric
 
+THREADS = min(os.cpu_count() or 1, 4)
 MAX_PAIRS = 30_000_000  # points times neighbours, at 16 bytes each
-SCIPY_NAMES = {1: "cityblock", 2: "euclidean", float("inf"): "chebyshev"}
 
 
 class Space:
@@ -41,6 +41,15 @@ class Space:
     def around(self, row: int) -> Array:
         """The distance from one point to every point."""
         return np.where(self.place == self.place[row], 0, self.between([row])[0])
+
+    def in_blocks(self, work: Callable[[slice, Array], Any], rows: Array) -> list[Any]:
+        """work(part, distances from rows[part] to rows) for each part of the rows."""
+        space = self.among(rows)
+        return in_parts(lambda part: work(part, space.between(part)), len(rows))
+
+    def among(self, rows: Array) -> "Space":
+        """The space of some of the points."""
+        raise NotImplementedError
 
     def count_within(self, rows: Array, radius: float) -> Array:
         return (self.between(rows) <= self.reach(radius, rows)[:, None]).sum(axis=1)
@@ -124,8 +133,10 @@ class CoordinateSpace(Space):
         self.blur = self._blurs @ np.ones(points.shape[1])
 
     def between(self, rows: Rows, others: Rows = ALL) -> Array:
-        lengths = cdist(self.points[rows], self.points[others], SCIPY_NAMES[self.metric.p])
-        return self.metric.distance(lengths)
+        return self.metric.between(self.points[rows], self.points[others])
+
+    def among(self, rows: Array) -> Space:
+        return CoordinateSpace(self.points[rows], self.metric, str)
 
     def count_within(self, rows: Array, radius: float) -> Array:
         if len(rows) <= 32:
@@ -198,7 +209,11 @@ class MatrixSpace(Space):
         self.metric, self.blur = METRICS["euclidean"], np.zeros(len(matrix))
 
     def between(self, rows: Rows, others: Rows = ALL) -> Array:
-        return self.matrix[rows][:, others].copy()
+        every = np.arange(len(self.matrix))
+        return self.matrix[np.ix_(every[rows], every[others])]
+
+    def among(self, rows: Array) -> Space:
+        return MatrixSpace(self.between(rows, rows), lambda row: self.name(rows[row]))
 
     def _place_keys(self) -> Array | None:
         twin = (self.matrix == 0).argmax(axis=1)
@@ -217,9 +232,19 @@ class MatrixSpace(Space):
         return np.take_along_axis(distances, found, axis=1), found
 
 
+def in_parts(work: Callable[[slice], Any], count: int) -> list[Any]:
+    """Go through the rows of a square matrix in parts that fit the cache, on a few threads."""
+    step = max(1, 150_000 // count)
+    parts = [slice(start, start + step) for start in range(0, count, step)]
+    if len(parts) < 4:
+        return list(map(work, parts))
+    with ThreadPoolExecutor(THREADS) as pool:
+        return list(pool.map(work, parts))
+
+
 def _tree(points: Array) -> KDTree:
     return KDTree(points, leafsize=16, balanced_tree=False)
 
 
 def _workers(queries: Array) -> int:
-    return min(os.cpu_count() or 1, 4) if len(queries) > 2000 else 1
+    return THREADS if len(queries) > 2000 else 1

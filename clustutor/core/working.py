@@ -29,7 +29,7 @@ class Pseudocode:
 class Table:
     header: Sequence[Any]
     rows: Sequence[Sequence[Any]]  # the first cell of a row names it
-    marked: Collection[tuple[int, int]] = ()  # (row, column) of the cells to notice
+    marked: Collection[tuple[Any, Any]] = ()  # (row, column) of the cells to notice
 
 
 Block = str | Heading | Remark | Pseudocode | Formula | Table
@@ -38,7 +38,7 @@ Block = str | Heading | Remark | Pseudocode | Formula | Table
 class Shown:
     """Anything that displays itself. The views supply the renderers, so no import runs upward."""
 
-    renderers: ClassVar[dict[str, Callable[[Sequence[Block]], str]]] = {}
+    renderers: ClassVar[dict[str, Callable[[Any], Any]]] = {}
 
     def blocks(self) -> Sequence[Block]:
         raise NotImplementedError

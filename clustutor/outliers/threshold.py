@@ -10,7 +10,7 @@ from ..core.bend import Bend
 from ..core.checks import InputError, listed, whole
 from ..core.formula import formula, number, show, telling
 from ..core.marks import Chart, Curve, Mark, Names, Points
-from ..core.run import Run, Slider
+from ..core.run import Choice, Run, Slider
 from ..core.steps import Loop, Step, once
 from ..core.working import Block, Remark
 from .scoring import Scoring
@@ -60,7 +60,7 @@ class Threshold(Run):
         top = changes.pop("top", self.top)
         return type(self)(self.run.rerun(**changes) if changes else self.run, top)
 
-    def sliders(self) -> Sequence[Slider]:
+    def sliders(self) -> Sequence[Slider | Choice]:
         high = min(len(self.data), max(50, 2 * (self.top or 0)))
         return [*self.run.sliders(), Slider("top", "top n (0: bend)", 0, high, optional=True)]
 

@@ -5,6 +5,10 @@ A function gives the value, and may add the working that led to it.
 
 from typing import Any
 
+import numpy as np
+
+from .. import measures
+from ..clustering.agglomerative import Agglomerative
 from ..core.dataset import Dataset
 from ..outliers.density import DensityOutliers
 from ..outliers.distance import DistanceOutliers
@@ -75,3 +79,24 @@ def density_ratio(data: Dataset, k: int, a: str, b: str) -> Any:
 def regional_of2(data: Dataset, k: int, name: str) -> Any:
     run = DensityOutliers(data, k)
     return run.scores[_region(run, name)].mean()
+
+
+def height(data: Dataset, linkage: str, merge: int) -> Any:
+    return Agglomerative(data, linkage).heights[merge - 1]
+
+
+def cophenetic(data: Dataset, linkage: str) -> Any:
+    return measures.cophenetic_correlation(Agglomerative(data, linkage)).value
+
+
+def of_counts(data: Dataset, measure: str, *cell: Any) -> Any:
+    return getattr(measures, measure)(data, None, *cell).value
+
+
+def of_labels(data: Dataset, measure: str) -> Any:
+    return getattr(measures, measure)(*data.points.T).value
+
+
+def correlation_of_all_cells(data: Dataset) -> Any:
+    same_cluster, same_class = (column[:, None] == column for column in data.points.T)
+    return np.corrcoef(same_cluster.ravel(), same_class.ravel())[0, 1]

@@ -7,13 +7,15 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..core.dataset import Dataset
+from ..core.checks import InputError
 from ..core.loading import load
-from ..core.marks import Chart, Points
-from ..core.run import Run
+from ..core.marks import Chart, Points, View
+from ..core.run import Result
 from ..core.steps import Step
-from .panels import ChartPanel, Panel, PointsPanel
+from .charts import ChartPanel
+from .panels import Panel
 from .plane import Plane
+from .points import PointsPanel
 
 PANEL = (5.2, 4.3)  # inches
 
@@ -50,27 +52,33 @@ def still(run: Any, step: int | str | Step = -1) -> bytes:
 
 
 def panels_of(run: Any, step: int | str | Step = -1) -> list[Panel]:
-    data: Dataset
-    if isinstance(run, Run):
-        data, marks = run.data, run.step(step).marks
+    if isinstance(run, Result):
+        data, marks = getattr(run, "data", None), run.step(step).marks
     else:
         data = load(run)
         marks = [Points(range(len(data)))]
+    if not marks:
+        raise InputError("This result has no picture. Its explain() has the working.")
     charts = [mark for mark in marks if isinstance(mark, Chart)]
+    views = [mark for mark in marks if isinstance(mark, View)]
+    if rest := [mark for mark in marks if not isinstance(mark, Chart | View)]:
+        views.append(View("", rest))
     panels: list[Panel] = [ChartPanel(chart) for chart in charts]
-    if len(charts) < len(marks):
+    if views and data is not None:
         plane = Plane(data)
-        leading = sum(chart.leads for chart in charts)
-        panels.insert(leading, PointsPanel(data, plane, plane.place(data), marks))
+        positions, leading = plane.place(data), sum(chart.leads for chart in charts)
+        panels[leading:leading] = [
+            PointsPanel(data, plane, positions, view.marks, title=view.title) for view in views
+        ]
     return panels
 
 
 def lay_out(figure: Figure, panels: Sequence[Panel]) -> list[Axes]:
     """Fixed margins, so that every step of a run has its axes in the same place."""
-    across = min(len(panels), 2 if len(panels) == 4 else 3)
+    across = min(len(panels), 4 if len(panels) in (4, 7, 8) else 3)
     down = -(-len(panels) // across)
     flat = len(panels) == 1 and isinstance(panels[0], PointsPanel) and panels[0].plane.flat
-    width, height = (6.5, 2.6) if flat else (3.7, 3.4) if across == 3 else PANEL
+    width, height = (6.5, 2.6) if flat else PANEL if across < 3 else (11 / across, 3.3)
     figure.set_size_inches(width * across, height * down)
     figure.set_facecolor("white")
     return [

@@ -116,6 +116,8 @@ def _mathml(formula: Formula) -> str:
             return f"<msub>{parts[0]}{parts[1]}</msub>"
         case "sign" if formula.text in "(){}|[]/":
             return f'<mo stretchy="false" lspace="0" rspace="0">{formula.text}</mo>'
+        case "sign" if formula.text in RELATIONS:  # it may begin a piece, and is no prefix
+            return f'<mo form="infix">{escape(formula.text)}</mo>'
     tag = TAGS[formula.kind]
     shown = formula.text.replace("-", "−", 1) if formula.kind == "number" else formula.text
     return f"<{tag}>{escape(shown)}</{tag}>"

@@ -5,6 +5,7 @@ from typing import Any
 
 from matplotlib import colormaps, font_manager
 from matplotlib.lines import Line2D
+from matplotlib.patheffects import withStroke
 
 Style = dict[str, Any]
 
@@ -13,6 +14,7 @@ PALETTE = [
     "#d55e00", "#332288", "#999933", "#882255", "#44aa99",
 ]  # fmt: skip
 INK, GREY, FAINT, ACCENT = "#222222", "#5f6b76", "#b8bfc6", "#d55e00"
+CASED = [withStroke(linewidth=3.4, foreground=INK)]  # a line that shows over dots of its colour
 FONT_SIZE = 9.5
 SCORE_LEVELS = 10
 
@@ -38,12 +40,14 @@ def marker(shape: str, size: float, colour: str | None = None) -> Style:
         "diamond": ("D", max(1, 6 / size), colour or ACCENT, "white", 0.5),
         "ring": ("o", 1 + 7 / size, "none", colour or ACCENT, 1.8),
         "focus": ("o", 1 + 9 / size, "none", INK, 1.5),
+        "centre": ("P", 13 / size, fill, INK, 1.1),
+        "start": ("P", 10 / size, "white", fill, 1.2),
         "swatch": ("s", 1.1, fill, fill, 0),
     }[shape]
     return {
         "linestyle": "none", "marker": symbol, "markersize": size * scale,
         "markerfacecolor": face, "markeredgecolor": edge, "markeredgewidth": width,
-        "zorder": 4 if shape in ("ring", "focus") else 3,
+        "zorder": 4 if shape in ("ring", "focus", "centre", "start") else 3,
     }  # fmt: skip
 
 

@@ -5,15 +5,17 @@ from typing import Any
 
 import ipywidgets
 
-from ..core.run import Slider
+from ..core.run import Choice, Slider
 
 
-def control(declared: Slider, value: Any) -> Any:
+def control(declared: Slider | Choice, value: Any) -> Any:
     look = {
         "description": declared.label,
         "style": {"description_width": "initial"},
         "layout": {"flex": "1 1 220px", "max_width": "450px", "width": "auto"},
     }
+    if isinstance(declared, Choice):
+        return ipywidgets.Dropdown(options=declared.options, value=value, **look)
     span = {"min": declared.low, "max": declared.high, "step": declared.step}
     value = declared.low if value is None else value
     if all(isinstance(bound, int) for bound in span.values()):
@@ -22,8 +24,8 @@ def control(declared: Slider, value: Any) -> Any:
     return ipywidgets.FloatSlider(value, readout_format=f".{decimals}f", **span, **look)
 
 
-def setting(declared: Slider, value: Any) -> Any:
+def setting(declared: Slider | Choice, value: Any) -> Any:
     """The parameter that a control's value stands for."""
-    if declared.optional and value == declared.low:
+    if isinstance(declared, Slider) and declared.optional and value == declared.low:
         return None
     return float(f"{value:.12g}") if isinstance(value, float) else value  # 0.3, not 0.30000000004

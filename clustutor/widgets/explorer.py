@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import ipywidgets
@@ -12,7 +13,8 @@ from IPython.display import display
 from ..core.cells import value
 from ..core.checks import InputError, quoted
 from ..core.formula import show
-from ..core.run import Run
+from ..core.marks import Centres
+from ..core.run import Run, Slider
 from ..core.steps import Step
 from ..core.working import Pseudocode
 from ..views import html
@@ -114,10 +116,10 @@ class Explorer(ipywidgets.VBox):
     def _fit_controls(self, run: Run) -> None:
         self._quiet = True
         for declared in run.sliders():
-            slider, value = self.controls[declared.name], run.params[declared.name]
-            if isinstance(slider, ipywidgets.IntSlider):
-                slider.max = declared.high
-            slider.value = declared.low if value is None else value
+            each, value = self.controls[declared.name], run.params[declared.name]
+            if isinstance(declared, Slider) and isinstance(each, ipywidgets.IntSlider):
+                each.max = declared.high
+            each.value = each.min if value is None else value
         self._quiet = False
 
     @property
@@ -209,13 +211,29 @@ class Explorer(ipywidgets.VBox):
                 self._show()
 
     def _press(self, pointer: Any) -> None:
+        """Take hold of the centre or the point under the pointer. A centre is drawn on top."""
         data, scene = self.run.data, self.scene
-        row = scene.hit(scene.positions, pointer)
         self._held = None
+        for mark in self.current.marks[::-1]:
+            if isinstance(mark, Centres) and mark.parameter:
+                which = scene.hit(scene.plane.project(mark.at), pointer, 45)
+                if which is not None:
+                    self._held = partial(self._drag_centre, mark, which)
+                    break
+        row = scene.hit(scene.positions, pointer, 28)
         if row is not None:
             name = data.name(row)
-            self._held = lambda to: self.move(name, scene.dropped(data.numbers()[row], to))
-        self.select(None if row is None else name)
+            self._held = self._held or (
+                lambda to: self.move(name, scene.dropped(data.numbers()[row], to))
+            )
+            self.select(name)
+        elif self.point:
+            self.select(None)
+
+    def _drag_centre(self, mark: Centres, which: int, to: Any) -> None:
+        centres = mark.at.copy()
+        centres[which] = self.scene.dropped(centres[which], to)
+        self._adopt(self.run.rerun(**{mark.parameter: centres}), None)
 
     def _chosen(self) -> str:
         if self.point is None:

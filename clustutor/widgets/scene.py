@@ -9,9 +9,10 @@ from PIL import Image
 from ..core.arrays import Array
 from ..core.marks import Chart, Mark
 from ..core.run import Run, round_step
+from ..views.charts import ChartPanel
 from ..views.frames import Easel
-from ..views.panels import ChartPanel, PointsPanel, clusters_in
 from ..views.plane import Plane, bounds
+from ..views.points import PointsPanel, clusters_in, extent
 from ..views.styles import PALETTE
 
 WIDTH, HEIGHT, CHART_HEIGHT = 450, 500, 160
@@ -23,11 +24,12 @@ class Scene:
         self.positions = self.plane.place(run.data)
         self.colours: dict[int, int] = {}
         self.shades = np.full(len(run.data), -1)  # each point's colour in the last result
-        charts = [mark for mark in run.steps[-1].marks if isinstance(mark, Chart)]
+        result = run.steps[-1].marks
+        charts = [mark for mark in result if isinstance(mark, Chart)]
         self.chart = charts[0] if charts else None  # stays up through steps that bring none
         self.chart_height = 0 if not charts else 230 if charts[0].leads else CHART_HEIGHT
         self.sharpen(scale)
-        self.limits = bounds(self.positions, self.easel.shape)
+        self.limits = bounds(extent(self.plane, self.positions, result), self.easel.shape)
 
     def sharpen(self, scale: float) -> None:
         """Draw this many dots for each CSS pixel."""
@@ -65,10 +67,10 @@ class Scene:
         low, high = np.reshape(self.limits, (2, 2)).T
         return low + share * (high - low)
 
-    def hit(self, positions: Array, pointer: Array) -> int | None:
-        """Which of the positions the pointer is on."""
+    def hit(self, positions: Array, pointer: Array, parts: int) -> int | None:
+        """Which of the positions the pointer is on, to within one part of the view."""
         apart = np.linalg.norm(positions - pointer, axis=1)
-        close = len(apart) and apart.min() <= (self.limits[1] - self.limits[0]) / 28
+        close = len(apart) and apart.min() <= (self.limits[1] - self.limits[0]) / parts
         return int(apart.argmin()) if close else None
 
     @property
