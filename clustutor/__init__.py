@@ -25,8 +25,19 @@ from .core.loading import load
 from .core.shapes import generate
 from .measures.choosing import ChooseK
 from .measures.comparing import Compare
+from .outliers.clustering_based import ClusterOutliers
 from .outliers.density import DensityOutliers
+from .outliers.depth import DepthOutliers
+from .outliers.deviation import DeviationOutliers
 from .outliers.distance import DistanceOutliers
+from .outliers.indegree import IndegreeOutliers
+from .outliers.ldof import LDOF
+from .outliers.lof import LOF
+from .outliers.mahalanobis import MahalanobisOutliers
+from .outliers.novelty import NoveltyOutliers
+from .outliers.pldof import PLDOF
+from .outliers.pmldof import PMLDOF
+from .outliers.subspaces import SubspaceOutliers
 from .outliers.threshold import Threshold
 from .teaching.verification import verify
 
@@ -34,6 +45,14 @@ from .teaching.verification import verify
 distance_outliers = DistanceOutliers
 density_outliers = DensityOutliers
 threshold = Threshold
+lof, ldof, pldof, pmldof = LOF, LDOF, PLDOF, PMLDOF
+subspace_outliers = SubspaceOutliers
+mahalanobis_outliers = MahalanobisOutliers
+cluster_outliers = ClusterOutliers
+depth_outliers = DepthOutliers
+indegree_outliers = IndegreeOutliers
+deviation_outliers = DeviationOutliers
+novelty_outliers = NoveltyOutliers
 dbscan = DBSCAN
 k_distance_plot = KDistancePlot
 kmeans = KMeans
@@ -52,7 +71,9 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Dataset", "InputError", "load", "from_distances", "generate",
-    "distance_outliers", "density_outliers", "threshold",
+    "distance_outliers", "density_outliers", "threshold", "lof", "ldof", "pldof", "pmldof",
+    "subspace_outliers", "mahalanobis_outliers", "cluster_outliers", "depth_outliers",
+    "indegree_outliers", "deviation_outliers", "novelty_outliers",
     "dbscan", "k_distance_plot",
     "kmeans", "bisecting_kmeans", "kmedoids", "agglomerative", "diana",
     "measures", "choose_k", "compare",

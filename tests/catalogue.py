@@ -12,12 +12,23 @@ FROM_DISTANCES = {
     "threshold": lambda data: ct.threshold(ct.distance_outliers(data, 2)),
     "dbscan": lambda data: ct.dbscan(data, 1.5, 3),
     "k_distance_plot": lambda data: ct.k_distance_plot(data, 3),
+    "lof": lambda data: ct.lof(data, 2),
+    "ldof": lambda data: ct.ldof(data, 2),
+    "pldof": lambda data: ct.pldof(data, 2, 2, 1.2, 3),
+    "pmldof": lambda data: ct.pmldof(data, 2, 2),
+    "indegree_outliers": lambda data: ct.indegree_outliers(data, 2),
     "kmedoids": lambda data: ct.kmedoids(data, 2),
     "single": lambda data: ct.agglomerative(data),
     "ward": lambda data: ct.agglomerative(data, "ward", k=2),
     "diana": lambda data: ct.diana(data),
 }
 FROM_POINTS = {
+    "subspace_outliers": lambda data: ct.subspace_outliers(data, 1, 1),
+    "mahalanobis_outliers": ct.mahalanobis_outliers,
+    "cluster_outliers": lambda data: ct.cluster_outliers(data, 2),
+    "depth_outliers": ct.depth_outliers,
+    "deviation_outliers": ct.deviation_outliers,
+    "novelty_outliers": lambda data: ct.novelty_outliers(data, ct.load(data).points[:3], 2),
     "kmeans": lambda data: ct.kmeans(data, 3),
     "k-medians": lambda data: ct.kmeans(data, 2, "random", "manhattan"),
     "incremental": lambda data: ct.kmeans(data, 2, "farthest", incremental=True),
@@ -29,7 +40,7 @@ _table = ct.load("table-10-10").points
 DATA = {
     "table": "table-10-10",
     "one column": [0, 1, 2, 5, 8, 9, 10],
-    "four columns": np.random.default_rng(0).normal(size=(9, 4)),
+    "three columns": np.random.default_rng(0).normal(size=(9, 3)),
     "piles": [[0, 0]] * 4 + [[1, 0], [1, 0], [0, 2], [4, 4]],
     "distances": ct.from_distances(cdist(_table[3:], _table[3:])),
 }

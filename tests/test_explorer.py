@@ -88,7 +88,7 @@ def test_a_cluster_keeps_its_colour_when_it_is_renumbered():
 
 
 def test_a_drag_in_a_flat_view_lands_under_the_pointer():
-    explorer = ct.explore(ct.distance_outliers(DATA["four columns"], 2))
+    explorer = ct.explore(ct.distance_outliers(DATA["three columns"], 2))
     explorer._press(explorer.scene.positions[3])
     ask(explorer, "drag", x=0.3, y=0.3)
     assert np.allclose(explorer.scene.positions[3], explorer.scene.under(0.3, 0.3), atol=0.01)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 JOBS = {
+    "LDOF": "run = ct.ldof(random((100_000, 2)), 20)",
     "hierarchy": "run = ct.agglomerative(random((5_000, 2)), 'ward')",
     "silhouette and Dunn": "run = ct.kmeans(random((20_000, 2)), 5)\n"
     "ct.measures.silhouette(run).explain(), ct.measures.dunn(run).explain()",

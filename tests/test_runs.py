@@ -90,7 +90,7 @@ def test_plot_draws_a_true_circle_and_names_that_do_not_collide(table):
 
 @pytest.mark.parametrize(
     ("data", "caption"),
-    [("one column", "One column"), ("four columns", "4 columns"), ("distances", "Only distances")],
+    [("one column", "One column"), ("three columns", "3 columns"), ("distances", "Only distances")],
 )
 def test_a_picture_says_what_it_shows(data, caption):
     assert caption in ct.plot(ct.distance_outliers(DATA[data], 2)).get_title()

@@ -36,7 +36,9 @@ class KDistancePlot(Run):
         self.data = load(data)
         self.space, self.metric = self.data.space(metric), metric
         self.min_pts = whole("min_pts", min_pts, 1, len(self.data), " (the number of points)")
-        by_place = k_distances(self.space, self.min_pts - 1, self.space.copies)
+        by_place = k_distances(
+            self.space.nearest(self.min_pts), self.min_pts - 1, self.space.copies
+        )
         self.k_distances = by_place[self.space.place]
 
     @cached_property

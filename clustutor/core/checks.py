@@ -56,7 +56,7 @@ def within_limit(method: str, count: int, limit: int, what: str = "points") -> N
     if count > limit:
         raise InputError(
             f"{method} takes at most {limit:,} {what}, and this needs {count:,}. "
-            "Try a sample of the data."
+            f"{'Pick fewer with load(..., columns=).' if what == 'columns' else 'Try a sample.'}"
         )
 
 

@@ -149,7 +149,11 @@ class Dataset(Frozen, Shown):
 
     def without(self, *names: str) -> "Dataset":
         """A copy with some points left out."""
-        rows = np.delete(np.arange(len(self)), [self.row(name) for name in names])
+        return self.only(np.delete(np.arange(len(self)), [self.row(name) for name in names]))
+
+    def only(self, rows: Any) -> "Dataset":
+        """A copy with only some points, chosen by their positions or by a Boolean for each."""
+        rows = np.arange(len(self))[rows]
         return Dataset(
             self.points[rows],
             self.columns,
@@ -157,7 +161,7 @@ class Dataset(Frozen, Shown):
             matrix=None if self.matrix is None else self.matrix[np.ix_(rows, rows)],
             text={column: values[rows] for column, values in self.text.items()},
             unused={column: values[rows] for column, values in self.unused.items()},
-            notes=self._edited(),
+            notes=self.notes,
         )
 
     def table(self) -> "pd.DataFrame":

@@ -20,9 +20,11 @@ from .sheet import Sheet, check_widths, from_rows
 class Bundled:
     note: str = ""
     missing: str = "refuse"
+    answer: str = ""  # a class column, which is used only if it is asked for
 
 
 BUNDLED = {
+    "breast-cancer": Bundled(answer="diagnosis"),
     "tan-six-points": Bundled("Tan prints these to two decimals; his distances need these four."),
     "tan-la-times": Bundled("These are counts of documents, by cluster and class."),
     "penguins": Bundled(missing="drop"),
@@ -63,6 +65,8 @@ def load(
         cells = from_rows(*files.split(text))
         cells.notes += [bundled.note] * bool(bundled.note)
         missing = missing or bundled.missing
+        if columns is None and bundled.answer:
+            columns = [title for title in cells.header or () if title != bundled.answer]
     elif isinstance(source, str | os.PathLike):
         cells = from_rows(*rows_of(source, sheet, encoding), header)
     else:

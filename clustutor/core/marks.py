@@ -49,6 +49,7 @@ class Ball:
     radius: float
     metric: Metric
     legend: str = ""
+    filled: bool = True
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ class Links:
     ends: Array | Sequence[int]
     stroke: Stroke = "line"
     legend: str = ""
+    stretch: Array | None = None  # each link is drawn this many times as long
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ from .arrays import Array
 from .space import Space
 
 
-def k_distances(space: Space, k: int, weights: Array) -> Array:
-    """From each place, the distance to the k-th nearest other point. k = 0 gives 0."""
-    distances, others = space.nearest(k + 2)  # one more than is needed, to see a tie
-    if weights.max() == 1:
+def k_distances(table: tuple[Array, Array], k: int, counts: Array) -> Array:
+    """From each place in a table of nearest places, the distance to the k-th other point."""
+    distances, others = table
+    if counts.max() == 1:
         return distances[:, k].copy()
-    kth = (weights[others].cumsum(axis=1) > k).argmax(axis=1)
+    kth = (counts[others].cumsum(axis=1) > k).argmax(axis=1)
     return distances[np.arange(len(kth)), kth]
 
 
@@ -24,14 +24,20 @@ class Neighbourhoods:
     and stands for the other copies there.
     """
 
-    def __init__(self, space: Space, k: int, piles: Array | None = None) -> None:
-        """The places marked in piles count as one point each."""
+    def __init__(
+        self, space: Space, k: int, piles: Array | None = None, only: Array | None = None
+    ) -> None:
+        """The places marked in piles count as one point each. With only, no other is searched."""
         self.space = space
         self.piles = np.zeros(len(space.copies), dtype=bool) if piles is None else piles
         counts = np.where(self.piles, 1, space.copies)
         self.k = min(k, int(counts.sum()) - 1)
-        self.radii = k_distances(space, self.k, counts)
-        self.links, self.others, self.distances = self._gather()
+        width = min(self.k + 2, len(counts))  # itself, k others, and one more to see a tie
+        table = space.nearest(width) if only is None else space.search(only, width)
+        places = np.arange(len(counts)) if only is None else only
+        self.radii = np.zeros(len(counts))
+        self.radii[places] = k_distances(table, self.k, counts)
+        self.links, self.others, self.distances = self._gather(places, *table)
         self.starts = np.concatenate([[0], self.links.cumsum()])
         self.weights = counts.astype(float)[self.others]
         self.weights[self.starts[:-1]] -= 1
@@ -66,27 +72,28 @@ class Neighbourhoods:
         rows = rows[nearest_first(space, row, distance[space.place[rows]])]
         return rows, distance[space.place[rows]]
 
-    def _gather(self) -> tuple[Array, Array, Array]:
+    def _gather(self, places: Array, distances: Array, others: Array) -> tuple[Array, Array, Array]:
+        count = len(self.radii)
         reach = self.space.reach(self.radii, self.space.first)[:, None]
-        distances, others = self.space.nearest(self.k + 2)
-        inside = distances <= reach
-        links = inside.sum(axis=1)
-        # Where the farthest place found is still inside, more may tie with it: look further.
-        places: Array = np.arange(len(links))
-        pieces = []
-        while inside.shape[1] < len(links) and (unsure := inside[:, -1].copy()).any():
+        inside = distances <= reach[places]
+        if len(places) == count and not inside[:, -1].any() and inside[:, -2].all():  # no ties
+            width = inside.shape[1] - 1
+            return np.full(count, width), others[:, :width].ravel(), distances[:, :width].ravel()
+        skipped = np.delete(np.arange(count), places)
+        pieces = [(skipped, skipped, np.zeros(len(skipped)))]
+        while True:
+            # Where the farthest place found is still inside, more may tie with it: look further.
+            unsure = inside[:, -1] & (inside.shape[1] < count)
             inside[unsure] = False
             pieces.append((places.repeat(inside.sum(axis=1)), others[inside], distances[inside]))
+            if not unsure.any():
+                break
             places = places[unsure]
-            distances, others = self.space.search(places, min(2 * inside.shape[1], len(links)))
+            distances, others = self.space.search(places, min(2 * inside.shape[1], count))
             inside = distances <= reach[places]
-            links[places] = inside.sum(axis=1)
-        if not pieces:
-            return links, others[inside], distances[inside]
-        pieces.append((places.repeat(links[places]), others[inside], distances[inside]))
         owners, others, distances = map(np.concatenate, zip(*pieces, strict=True))
         order = np.argsort(owners, kind="stable")
-        return links, others[order], distances[order]
+        return np.bincount(owners), others[order], distances[order]
 
 
 def nearest_first(space: Space, row: int, distances: Array) -> Array:

@@ -47,6 +47,10 @@ class Space:
         space = self.among(rows)
         return in_parts(lambda part: work(part, space.between(part)), len(rows))
 
+    def within_each(self, groups: Array) -> Array:
+        """For each row of groups, the matrix of distances between its points."""
+        raise NotImplementedError
+
     def among(self, rows: Array) -> "Space":
         """The space of some of the points."""
         raise NotImplementedError
@@ -135,6 +139,15 @@ class CoordinateSpace(Space):
     def between(self, rows: Rows, others: Rows = ALL) -> Array:
         return self.metric.between(self.points[rows], self.points[others])
 
+    def within_each(self, groups: Array) -> Array:
+        p, total = self.metric.p, np.zeros((*groups.shape, groups.shape[1]))
+        for column in self.points.T:
+            values = column[groups]
+            gaps = values[:, :, None] - values[:, None, :]
+            gaps = np.square(gaps, out=gaps) if p == 2 else np.abs(gaps, out=gaps)
+            (np.maximum if p > 2 else np.add)(total, gaps, out=total)
+        return self.metric.distance(np.sqrt(total, out=total) if p == 2 else total)
+
     def among(self, rows: Array) -> Space:
         return CoordinateSpace(self.points[rows], self.metric, str)
 
@@ -212,6 +225,9 @@ class MatrixSpace(Space):
         every = np.arange(len(self.matrix))
         return self.matrix[np.ix_(every[rows], every[others])]
 
+    def within_each(self, groups: Array) -> Array:
+        return self.matrix[groups[:, :, None], groups[:, None, :]]
+
     def among(self, rows: Array) -> Space:
         return MatrixSpace(self.between(rows, rows), lambda row: self.name(rows[row]))
 
@@ -232,9 +248,9 @@ class MatrixSpace(Space):
         return np.take_along_axis(distances, found, axis=1), found
 
 
-def in_parts(work: Callable[[slice], Any], count: int) -> list[Any]:
-    """Go through the rows of a square matrix in parts that fit the cache, on a few threads."""
-    step = max(1, 150_000 // count)
+def in_parts(work: Callable[[slice], Any], count: int, width: int = 0) -> list[Any]:
+    """Go through the rows of a matrix in parts that fit the cache, on a few threads."""
+    step = max(1, 150_000 // (width or count))
     parts = [slice(start, start + step) for start in range(0, count, step)]
     if len(parts) < 4:
         return list(map(work, parts))

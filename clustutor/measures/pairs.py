@@ -31,8 +31,10 @@ class Rand(External):
 
     def working(self) -> list[Block]:
         f11, f10, f01, f00 = self.pairs()
-        rows = [["same class", formula("f_{11} = #", f11), formula("f_{10} = #", f10)],
-                ["different class", formula("f_{01} = #", f01), formula("f_{00} = #", f00)]]  # fmt: skip
+        rows = [
+            ["same class", formula("f_{11} = #", f11), formula("f_{10} = #", f10)],
+            ["different class", formula("f_{01} = #", f01), formula("f_{00} = #", f00)],
+        ]
         return [
             *self.tabled(),
             Table(["pairs", "same cluster", "different cluster"], rows),

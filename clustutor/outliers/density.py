@@ -18,7 +18,7 @@ class DensityOutliers(NeighbourScoring):
     """Score each point by the mean density of its neighbours, divided by its own density."""
 
     title = "Relative-density outliers"
-    symbol = "OF2"
+    symbol, density_symbol = "OF2", "dsty"
     scoring_line = 8
     pseudocode = (
         "repeat",
@@ -39,9 +39,13 @@ class DensityOutliers(NeighbourScoring):
     def score(self) -> Array:
         near = self.near
         # If all the points are one pile there is no distance to invert. Any one value would do.
-        density = 1 / near.mean(near.distances) if near.k else np.ones(1)
+        density = 1 / near.mean(self.lengths()) if near.k else np.ones(1)
         self.densities = density[self.space.place]
         return np.where(near.piles, 1, self.relative(density))
+
+    def lengths(self) -> Array:
+        """What each link counts for in a density."""
+        return self.near.distances
 
     def relative(self, density: Array) -> Array:
         return self.near.mean(density[self.near.others]) / density
@@ -57,11 +61,11 @@ class DensityOutliers(NeighbourScoring):
         return [Loop(rows, first), Loop(rows, second), once(self.ranked)]
 
     def _dense(self, upto: int) -> Scores:
-        return known(self.densities, "dsty", upto)
+        return known(self.densities, self.density_symbol, upto)
 
     def _invert(self, row: int) -> Step:
         sentence = f"The nearer its neighbours, the higher the density of {self.data.name(row)}."
-        marks = [self._dense(row + 1), *self.circled(row)]
+        marks = [self._dense(row + 1), *self.measured(row)]
         state = self.state(row, density=float(self.densities[row]))
         return Step(4, sentence, self.groundwork(row), marks, state)
 
@@ -74,7 +78,7 @@ class DensityOutliers(NeighbourScoring):
     def groundwork(self, row: int) -> list[Block]:
         _, distances = self.near.counted(row)
         if not len(distances):
-            return ["All the points are equally dense, which is recorded as dsty = 1."]
+            return ["All the points are equally dense, which is recorded as 1."]
         name, total = self.data.name(row), joined("+", distances)
         template = r"dsty(#, #) = \frac{|D|}{Σ_{Y ∈ D} d(#, Y)} = \frac{#}{#} = #"
         return [formula(template, name, self.k, name, len(distances), total, self.densities[row])]
@@ -84,10 +88,12 @@ class DensityOutliers(NeighbourScoring):
             return piled
         rows, _ = self.near.counted(row)
         name, around = self.data.name(row), self.densities[rows]
-        table = Table(["neighbour", *self.data.named(rows)], [["dsty", *around]])
+        table = Table(["neighbour", *self.data.named(rows)], [[self.density_symbol, *around]])
         template = r"OF_2(#, #) = \frac{Σ_{Y ∈ D} dsty(Y) / |D|}{dsty(#)} = \frac{(#) / #}{#} = #"
+        if self.symbol != "OF2":
+            template = template.replace("OF_2", self.symbol).replace("dsty", self.density_symbol)
         values = joined("+", around), len(rows), self.densities[row], self.scores[row]
         return [*[table] * (len(rows) <= 10), formula(template, name, self.k, name, *values)]
 
     def working_columns(self, rows: Array) -> dict[str, Any]:
-        return {"dsty": self.densities[rows], **self.neighbour_columns(rows)}
+        return {self.density_symbol: self.densities[rows], **self.neighbour_columns(rows)}

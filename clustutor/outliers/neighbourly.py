@@ -68,7 +68,7 @@ class NeighbourScoring(Scoring):
 
     def about(self, row: int) -> Step:
         working = [*self.found(row), *self.groundwork(row), *self.formulas(row)]
-        marks = [self.scored(), *self.circled(row)]
+        marks = [self.scored(), *self.measured(row)]
         return Step(self.scoring_line, self.standing(row), working, marks, self.state(row))
 
     def groundwork(self, row: int) -> list[Block]:
@@ -89,6 +89,10 @@ class NeighbourScoring(Scoring):
         sentence = f"Sort the distances from {self.data.name(row)}, and find its neighbourhood."
         state = self.state(row, k_distance=float(self.k_distances[row]))
         return Step(line, sentence, self.found(row), [so_far, *self.circled(row)], state)
+
+    def measured(self, row: int) -> list[Mark]:
+        """The picture of the distances that go into a point's score."""
+        return self.circled(row)
 
     def circled(self, row: int) -> list[Mark]:
         rows, _ = self.near.counted(row)

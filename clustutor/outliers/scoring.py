@@ -27,13 +27,18 @@ class Scoring(Run):
         """The last stage of one point's working, which gives its score."""
         raise NotImplementedError
 
+    def backdrop(self) -> list[Mark]:
+        """What the scores were measured against, if it can be drawn."""
+        return []
+
     def working_columns(self, rows: Array) -> dict[str, Any]:
         return {}
 
     @cached_property
     def ranks(self) -> Array:
         """1 for the highest score. Tied scores share a rank."""
-        level = ties.levels(-self.scores, ties.slack(self.scores, self.blur()))
+        values = np.nan_to_num(-self.scores, nan=1e300)  # a point with no score comes last
+        level = ties.levels(values, np.nan_to_num(ties.slack(self.scores, self.blur())))
         sharing = np.bincount(level)
         return read_only((sharing.cumsum() - sharing + 1)[level])
 
@@ -44,7 +49,10 @@ class Scoring(Run):
     @property
     def ranking(self) -> tuple[str, ...]:
         """The names, highest score first. Tied points keep the order of the data."""
-        return self.data.named(self.order())
+        return self.data.named(self.with_scores())
+
+    def with_scores(self) -> Array:
+        return self.order()[: np.count_nonzero(~np.isnan(self.scores))]
 
     def order(self) -> Array:
         return self._order
@@ -77,7 +85,7 @@ class Scoring(Run):
         tie = Remark("Points with tied scores share a rank, and keep the order of the data.")
         tied = len(set(self.ranks[order[:4]])) < len(order[:4])
         working = [*self.formulas(order[0]), *[tie] * tied]
-        marks: list[Mark] = [self.scored(), Names(order[:3])]
+        marks: list[Mark] = [self.scored(), *self.backdrop(), Names(order[:3])]
         sentence = f"Sort by {self.symbol}. {self.summary()}"
         return Step(len(self.pseudocode), sentence, working, marks, {"order": order})
 
@@ -85,4 +93,5 @@ class Scoring(Run):
 def known(values: Array, legend: str, upto: int | None = None) -> Scores:
     so_far = values.astype(float)
     so_far[len(values) if upto is None else upto :] = np.nan
-    return Scores(so_far, legend, float(values.min()), float(values.max()))
+    given = values[~np.isnan(values)]
+    return Scores(so_far, legend, *((given.min(), given.max()) if len(given) else (0, 0)))

@@ -36,16 +36,18 @@ class Threshold(Run):
                 f"but it was given a {type(run).__name__}."
             )
         self.run, self.data = run, run.data
-        order = run.order()
+        order = run.with_scores()
+        if not len(order):
+            raise InputError("Every point was pruned, so there are no scores to cut.")
         self.top = None if top is None else whole("top", top, 1, len(order))
-        self.bend = Bend(run.scores[order], float(np.max(run.blur())))
+        self.bend = Bend(run.scores[order], float(np.nanmax(run.blur())))
         if self.top is None:
             self.count = int(run.ranks[order[self.bend.at]]) - 1
         else:
             self.count = self.top
         self.value = float(run.scores[order[min(self.count, len(order) - 1)]])
         self.outliers = self.data.named(order[: self.count])
-        self.is_outlier = np.isin(np.arange(len(order)), order[: self.count])
+        self.is_outlier = np.isin(np.arange(len(self.data)), order[: self.count])
 
     @property
     def pseudocode(self) -> tuple[str, ...]:  # type: ignore[override]
@@ -61,8 +63,9 @@ class Threshold(Run):
         return type(self)(self.run.rerun(**changes) if changes else self.run, top)
 
     def sliders(self) -> Sequence[Slider | Choice]:
-        high = min(len(self.data), max(50, 2 * (self.top or 0)))
-        return [*self.run.sliders(), Slider("top", "top n (0: bend)", 0, high, optional=True)]
+        high = min(len(self.bend.values), max(50, 2 * (self.top or 0)))
+        own = [each for each in self.run.sliders() if each.name != "top"]
+        return [*own, Slider("top", "top n (0: bend)", 0, high, optional=True)]
 
     def order(self) -> Array:
         return self.run.order()
@@ -95,6 +98,7 @@ class Threshold(Run):
         sign = ">" if run.ranks[row] < run.ranks[self.order()[self.count - len(self.data)]] else "≤"
         values = number(run.scores[row], digits), number(self.value, digits)
         test = [formula(f"#(#) = # {sign} #", run.symbol, name, *values)]
+        test *= not np.isnan(run.scores[row])
         working = [run.standing(row), *run.formulas(row), *(self._tie() if self.top else test)]
         place = Curve([np.argmax(self.order() == row) + 1], [run.scores[row]], None, "focus")
         marks = [*self._verdicts(place), Points([row], "focus"), Names([row])]

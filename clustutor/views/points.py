@@ -167,6 +167,7 @@ class PointsPanel(Panel):
         return Polygon(
             outline,
             facecolor=fill,
+            linestyle=style.get("linestyle"),
             edgecolor=style["color"],
             linewidth=style["linewidth"],
             zorder=1,
@@ -174,9 +175,9 @@ class PointsPanel(Panel):
 
     def _ball(self, mark: Ball) -> Artist:
         unit = areas.CIRCLE / np.linalg.norm(areas.CIRCLE, mark.metric.p, axis=1, keepdims=True)
-        style = self.styled(STROKES["ball"], mark.legend)
+        style = self.styled(STROKES["ball" if mark.filled else "dashed"], mark.legend)
         outline = self.at[mark.row] + unit * mark.metric.length(mark.radius)
-        return self._area(outline, style, style["color"] + "1c")
+        return self._area(outline, style, style["color"] + "1c" if mark.filled else "none")
 
     def _centres(self, mark: Centres) -> Iterator[Artist]:
         self.styled(marker(mark.shape, 8) | {"markersize": 8}, mark.legend)
@@ -214,6 +215,8 @@ class PointsPanel(Panel):
     def _links(self, ax: Axes, mark: Links) -> Iterator[Artist]:
         ends = self.at[np.asarray(mark.ends)]
         starts = np.broadcast_to(self.at[np.asarray(mark.starts)], ends.shape)
+        if mark.stretch is not None:
+            ends = starts + (ends - starts) * mark.stretch[:, None]
         if np.ndim(mark.starts) == 0:  # a fan looks no different with more than a few hundred rays
             starts, ends = (side[:: len(ends) // 300 + 1] for side in (starts, ends))
         style = self.styled(STROKES[mark.stroke], mark.legend)
