@@ -23,6 +23,7 @@ from .core.dataset import Dataset
 from .core.distance_tables import from_distances
 from .core.loading import load
 from .core.shapes import generate
+from .core.working import Shown
 from .measures.choosing import ChooseK
 from .measures.comparing import Compare
 from .outliers.clustering_based import ClusterOutliers
@@ -39,7 +40,10 @@ from .outliers.pldof import PLDOF
 from .outliers.pmldof import PMLDOF
 from .outliers.subspaces import SubspaceOutliers
 from .outliers.threshold import Threshold
+from .teaching.checking import check
+from .teaching.exercises import Exercise
 from .teaching.verification import verify
+from .teaching.worksheets import worksheets
 
 # A method is a class, and calling it makes a run.
 distance_outliers = DistanceOutliers
@@ -62,12 +66,21 @@ agglomerative = Agglomerative
 diana = Diana
 choose_k = ChooseK
 compare = Compare
+exercise = Exercise
 
 # These load matplotlib or the widgets, so they wait until they are used.
-_LAZY = {"plot": ".views.figures", "explore": ".widgets.explorer"}
+_LAZY = {
+    "plot": ".views.figures",
+    "export": ".views.exporting",
+    "explore": ".widgets.explorer",
+    "workbench": ".widgets.workbench",
+}
+Shown.renderers["practice"] = lambda each: import_module(".widgets.practice", __name__).show(each)
 if TYPE_CHECKING:
+    from .views.exporting import export
     from .views.figures import plot
     from .widgets.explorer import explore
+    from .widgets.workbench import workbench
 
 __all__ = [
     "Dataset", "InputError", "load", "from_distances", "generate",
@@ -77,7 +90,7 @@ __all__ = [
     "dbscan", "k_distance_plot",
     "kmeans", "bisecting_kmeans", "kmedoids", "agglomerative", "diana",
     "measures", "choose_k", "compare",
-    "plot", "explore", "verify",
+    "plot", "explore", "export", "workbench", "verify", "check", "exercise", "worksheets",
 ]  # fmt: skip
 
 

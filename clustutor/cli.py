@@ -2,13 +2,37 @@
 
 import argparse
 import io
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, NoReturn
 
-from .core.checks import InputError, counted
+from .clustering.starts import STRATEGIES
+from .core.cells import value
+from .core.checks import InputError, counted, listed, one_of
+from .core.distance_tables import from_distances
+from .core.loading import load, rows_of
+from .core.run import parameters
 from .teaching import course
+from .teaching.methods import METHODS, required
+from .teaching.topics import TOPICS
 from .teaching.verification import verify
+from .teaching.worksheets import USUAL_TOPICS, worksheets
+
+# The library's messages name Python's options.
+FLAGS: dict[str, Any] = {
+    r"load\(\.\.\., columns=\[(.*?)\]\)": lambda match: (
+        "--columns " + match[1].replace("', '", "' '")
+    ),
+    r"load\(\.\.\., columns=\)": "--columns",
+    r"\b(columns|sheet)=": r"--\1",
+    "missing='drop'": "--drop-missing",
+    "header=True": "--header yes",
+    "header=False": "--header no",
+    "decimal=','": "--decimal ,",
+    "overwrite=True": "--overwrite",
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -25,12 +49,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return options.command(options)
     except (InputError, OSError) as error:
-        print(f"clustutor: {error}", file=sys.stderr)
+        message = " ".join(str(error).split())
+        for in_python, as_flag in FLAGS.items():
+            message = re.sub(in_python, as_flag, message)
+        print(f"clustutor: {message}", file=sys.stderr)
         return 2
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")
+
+
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         "clustutor", description="Clustering and outlier detection that shows its working."
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -55,7 +87,155 @@ def _parser() -> argparse.ArgumentParser:
     )
     check.add_argument("example", nargs="?", help="such as 10-12 (default: all)")
     check.set_defaults(command=_verify)
+    _add_solve(commands)
+    _add_worksheet(commands)
     return parser
+
+
+def _add_solve(commands: Any) -> None:
+    needs = "\n".join(
+        f"  {name:22}{' '.join(map(_flag, required(method)))}" for name, method in METHODS.items()
+    )
+    solve = commands.add_parser(
+        "solve",
+        help="run a method on a file, and show the working",
+        usage="clustutor solve METHOD FILE [settings] [--explain [POINT]] [--out FILE]",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        description="Example: clustutor solve distance_outliers table-10-10 --k 2 --explain X7",
+        epilog=f"methods, and the settings that each needs:\n{needs}",
+    )
+    add = solve.add_argument
+    add("method", metavar="METHOD", help="one of those listed below")
+    add("file", metavar="FILE", help="a CSV, TSV or xlsx file, or a bundled data set")
+    add("--explain", nargs="?", const="", metavar="POINT", help="work one point, or the whole run")
+    add(
+        "--out",
+        type=Path,
+        metavar="FILE",
+        help="save as .md .tex .csv .png .svg .pdf .gif or .html",
+    )
+    add("--overwrite", action="store_true", help="replace that file if it exists")
+    add = solve.add_argument_group("reading the file").add_argument
+    add(
+        "--columns",
+        nargs="+",
+        metavar="NAME",
+        help="the columns to use (default: all but the names)",
+    )
+    add("--scale", choices=["standard", "range"], help="put the columns on one scale")
+    add("--distances", action="store_true", help="the file is a table of distances")
+    add("--drop-missing", action="store_true", help="leave out incomplete rows")
+    add("--header", choices=["yes", "no"], help="whether the first row names the columns")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
+    add("--sheet", help="which sheet of a workbook")
+    add("--encoding", help="such as cp1251")
+    add = solve.add_argument_group("settings").add_argument
+    for name, users in _settings().items():
+        add(
+            _flag(name),
+            nargs="+" if name == "init" else None,
+            metavar="X",
+            help=f"for {listed(users, 4)}",
+        )
+    solve.set_defaults(command=_solve)
+
+
+def _add_worksheet(commands: Any) -> None:
+    sheet = commands.add_parser(
+        "worksheet",
+        help="write a different sheet for each student, and a key",
+        description="Write sheet-01, sheet-02 and so on, all-sheets for printing, and key, which "
+        "has the worked solutions. The same seed gives the same sheets.",
+        epilog=f"topics: {', '.join(TOPICS)}",
+    )
+    add = sheet.add_argument
+    add(
+        "topics",
+        nargs="*",
+        default=USUAL_TOPICS,
+        metavar="TOPIC",
+        help=f"default: {listed(USUAL_TOPICS)}",
+    )
+    add("--students", type=int, default=30, metavar="N", help="how many sheets (default: 30)")
+    add(
+        "--names",
+        type=Path,
+        metavar="FILE",
+        help="a list of students, one to a line, in place of N",
+    )
+    add("--format", default="html", choices=["html", "tex", "latex"], help="default: html")
+    add("--seed", type=int, default=0, help="default: 0")
+    add("--out", type=Path, default="worksheets", metavar="FOLDER", help="default: worksheets")
+    add("--overwrite", action="store_true", help="replace files that exist")
+    sheet.set_defaults(command=_worksheet)
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _settings() -> dict[str, list[str]]:
+    """Each parameter of any method, with the methods that have it."""
+    users: dict[str, list[str]] = {}
+    for name, method in METHODS.items():
+        for parameter in list(parameters(method))[1:]:
+            users.setdefault(parameter, []).append(name)
+    return users
+
+
+def _typed(text: str | list[str]) -> Any:
+    if isinstance(text, list):  # a strategy, point names, or centres such as 1,2 5,6
+        centres = [[value(cell) for cell in word.split(",")] for word in text]
+        if all(None not in centre for centre in centres):
+            return centres
+        return text[0] if text[0] in STRATEGIES else ",".join(text).split(",")
+    number = value(text)
+    if number is None:
+        return {"yes": True, "true": True, "no": False, "false": False}.get(text.lower(), text)
+    return int(number) if number.is_integer() else number
+
+
+def _solve(options: argparse.Namespace) -> int:
+    name = one_of("method", options.method.replace("-", "_").replace("k_me", "kme"), METHODS)
+    given = {
+        key: _typed(text) for key in _settings() if (text := getattr(options, key)) is not None
+    }
+    for key in given.keys() - parameters(METHODS[name]).keys():
+        raise InputError(f"{name} has no setting {_flag(key)}. See clustutor solve --help.")
+    if lacking := [_flag(key) for key in required(METHODS[name]) if key not in given]:
+        raise InputError(f"{name} needs {listed(lacking)}.")
+    data = (
+        from_distances(options.file)
+        if options.distances
+        else load(
+            options.file,
+            options.columns and ",".join(options.columns).split(","),
+            missing="drop" if options.drop_missing else None,
+            header=options.header and options.header == "yes",
+            decimal=options.decimal,
+            sheet=options.sheet,
+            encoding=options.encoding,
+        )
+    )
+    run = METHODS[name](data.scaled(options.scale) if options.scale else data, **given)
+    shown = run if options.explain is None else run.explain(options.explain or None)
+    if options.out:
+        from .views.exporting import export
+
+        export(run, options.out, options.overwrite)
+    print(f"{run.data.summary()}\n\n" * bool(options.explain) + str(shown))
+    return 0
+
+
+def _worksheet(options: argparse.Namespace) -> int:
+    students = options.students
+    if options.names:
+        students = [" ".join(map(str, cells)) for _, cells in rows_of(options.names)[0]]
+    written = worksheets(
+        options.out, students, options.topics, options.seed, options.format, options.overwrite
+    )
+    print(f"{options.out}: {counted(len(written) - 2, 'sheet')}, and {written[-1].name}.")
+    return 0
 
 
 def _lab(options: argparse.Namespace) -> int:

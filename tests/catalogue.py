@@ -5,6 +5,7 @@ from scipy.spatial.distance import cdist
 
 import clustutor as ct
 
+AWKWARD = ["<b>", "a_1 & 50%", "$x$", "=1+1", "$\\bad{", "{#}", "_x"]
 FIVE = ct.from_distances([[2], [6, 5], [10, 9, 4], [9, 8, 5, 3]], "abcde")
 FROM_DISTANCES = {
     "distance_outliers": lambda data: ct.distance_outliers(data, 2),

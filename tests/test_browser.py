@@ -9,6 +9,7 @@ import lab
 import pytest
 from playwright.sync_api import expect
 
+import clustutor as ct
 from clustutor.teaching.course import lessons
 
 if not lab.chromium():
@@ -124,3 +125,43 @@ def test_stepping_clicking_dragging_and_the_keyboard(jupyter):
     expect(explorer.locator(".ct-where")).to_contain_text("step 3 ")
     press("Pause")
     jupyter.leave(page)
+
+
+def test_the_practice_box_and_the_workbench(jupyter, tmp_path):
+    opening = "import clustutor as ct\n"
+    page = jupyter.run_cells(opening + "ct.exercise('hopkins', 1)", "ct.workbench()")
+    box, answer = page.locator(".ct-practice"), ct.exercise("hopkins", 1).answer
+    for typed, reply in (1 - answer, "other direction"), (answer, "Right."):
+        box.locator("input").fill(f"{typed:.2f}")
+        box.locator("input").press("Enter")
+        expect(box.get_by_role("status")).to_contain_text(reply)
+
+    (tmp_path / "mine.csv").write_text("name;a;b\n$x$;1,5;2\n<b>;2;2\nc;9;9\n", encoding="utf-16")
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Upload a file").click()
+    chooser.value.set_files(tmp_path / "mine.csv")
+    expect(page.locator(".ct-result")).to_contain_text("$x$")
+    expect(page.locator(".ct-result")).to_contain_text("<b>")
+    page.get_by_role("button", name="Prepare the download").click()
+    with page.expect_download() as download:
+        page.get_by_text("Download result.csv").click()
+    assert "0.25" in download.value.path().read_text(encoding="utf-8-sig")
+    jupyter.leave(page)
+
+
+def test_an_exported_page_steps_with_no_network(jupyter, tmp_path):
+    path = ct.export(ct.distance_outliers("table-10-10", 2), tmp_path / "run.html")
+    page, asked = jupyter.chrome.new_page(offline=True), []
+    page.on("request", lambda request: asked.append(request.url))
+    page.goto(path.as_uri())
+    stage = page.locator(".ct-stage:visible")
+    expect(stage).to_contain_text("Take X1")
+    page.get_by_role("button", name="Next").click()
+    page.keyboard.press("ArrowRight")
+    expect(stage).to_contain_text("Average the distances from X1")
+    assert stage.locator("mfrac").first.bounding_box()["height"] > 25
+    assert stage.locator("img").evaluate("image => image.naturalWidth") > 400
+    page.get_by_role("button", name="Last").click()
+    expect(stage).to_contain_text("X7 (3.5355)")
+    assert [url for url in asked if not url.startswith("data:")] == [path.as_uri()]
+    page.close()

@@ -35,7 +35,7 @@ def test_against_scipy(linkage, n):
     run = ct.agglomerative(points, linkage)
     assert run.linkage_matrix == approx(hierarchy.linkage(points, linkage))
     for turn in (0, (n - 2) // 2, n - 2):  # the replayed matrix holds the recorded minimum
-        matrix = run._window(turn)[1]
+        matrix = run.window(turn)[1]
         assert matrix[np.tril_indices(len(matrix), -1)].min() == approx(run.proximities[turn])
 
 

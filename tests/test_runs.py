@@ -9,11 +9,9 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-from catalogue import CASES, DATA, METHODS
+from catalogue import AWKWARD, CASES, DATA, METHODS
 
 import clustutor as ct
-
-AWKWARD = ["<b>", "a_1 & 50%", "$x$", "=1+1", "$\\bad{", "{#}", "_x"]
 
 
 @pytest.mark.parametrize(("method", "data"), CASES)

@@ -129,7 +129,7 @@ class Agglomerative(Hierarchy):
             once(self.finished),
         ]
 
-    def _window(self, turn: int) -> tuple[list[Array], Array]:
+    def window(self, turn: int) -> tuple[list[Array], Array]:
         """Some clusters before a merge, and their proximities, by replaying the earlier updates."""
         return self.data.remembered(
             (type(self), self.linkage, self.metric, turn), lambda: self._replay(turn)
@@ -173,11 +173,11 @@ class Agglomerative(Hierarchy):
         sentence = "Each point is a cluster, and their proximities are the distances."
         if self.squared:
             sentence = f"Each point is a cluster. For {self.linkage} linkage, square the distances."
-        working = self._table(*self._window(0), [], len(self.data))
+        working = self._table(*self.window(0), [], len(self.data))
         return Step(1, sentence, working, self.picture(0, 0))
 
     def _merge(self, turn: int) -> Step:
-        clusters, matrix = self._window(turn)
+        clusters, matrix = self.window(turn)
         a, b = self._pair(turn, clusters)
         proximity, height = self.proximities[turn], self.levels[turn]
         names = [self.cluster_name(clusters[side]) for side in (a, b)]
@@ -203,7 +203,7 @@ class Agglomerative(Hierarchy):
         return Step(3, sentence, working, self.picture(0, turn + 1, turn), state)
 
     def _update(self, turn: int) -> Step:
-        clusters, matrix = self._window(turn)
+        clusters, matrix = self.window(turn)
         a, b = self._pair(turn, clusters)
         sizes, others = (
             [len(rows) for rows in clusters],

@@ -48,13 +48,14 @@ class DBSCAN(Run):
         near = distances <= reach[:, None]
 
         # Lines 3 and 4.
-        self.graph = CoreGraph(space, self.eps, core, others, near)
+        spreads = self.spreading(core, others, near)
+        self.graph = CoreGraph(space, self.eps, spreads, others, near)
         labels = np.full(len(core), -1)
-        labels[core], firsts = numbered(self.graph.component[core])
-        self.seeds = np.flatnonzero(core)[firsts]
+        labels[spreads], firsts = numbered(self.graph.component[spreads])
+        self.seeds = np.flatnonzero(spreads)[firsts]
 
         # Lines 5 and 6. A point that is not core has all of its neighbourhood in the table.
-        rest = np.flatnonzero(~core)
+        rest = np.flatnonzero(~spreads)
         to_core = np.where(near[rest] & core[others[rest]], distances[rest], np.inf)
         least = to_core.min(axis=1, keepdims=True)
         border = np.isfinite(least[:, 0])
@@ -64,6 +65,10 @@ class DBSCAN(Run):
         ]
 
         self.core, self.labels = core[space.place], labels[space.place]
+
+    def spreading(self, core: Array, others: Array, near: Array) -> Array:
+        """The places that pass a cluster on to their neighbours: only the core ones."""
+        return core
 
     def reach(self, rows: Any) -> Any:
         """The largest distance from each of these points that counts as within Eps."""

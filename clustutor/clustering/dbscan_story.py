@@ -88,7 +88,7 @@ class DensityStory:
         line, sentence, working = self._role(row)
         picture = self._picture(grown=np.flatnonzero(self.run.core), settled=row + 1)
         marks = [*picture, *self._circled(row, links=False)]
-        marks += [Links(core, [row], "arrow") for core in self._cores_near(row)[:1]]
+        marks += [Links(core, [row], "arrow") for core in self.cores_near(row)[:1]]
         state = {"point": self.data.name(row), "cluster": int(self.run.labels[row])}
         return Step(line, sentence, working, marks, state)
 
@@ -122,8 +122,7 @@ class DensityStory:
     def relation(self, start: int, end: int) -> Step:
         a, b = self.data.named([start, end])
         cores = [
-            np.append(self._cores_near(row), [row] * int(self.run.core[row]))
-            for row in (start, end)
+            np.append(self.cores_near(row), [row] * int(self.run.core[row])) for row in (start, end)
         ]
         starts, ends = (
             {int(self.run.labels[int(c)]): int(c) for c in near[::-1]} for near in cores
@@ -153,7 +152,7 @@ class DensityStory:
         if self.run.labels[row] < 0:
             return []
         seed = self.space.first[self.run.seeds[self.run.labels[row]]]
-        return self._path(seed, row if self.run.core[row] else self._cores_near(row)[0], row)
+        return self._path(seed, row if self.run.core[row] else self.cores_near(row)[0], row)
 
     def _path(self, start: int, last_core: int, end: int) -> list[int]:
         """A chain from one core point, by way of another, to the end. It takes any short cut."""
@@ -169,7 +168,7 @@ class DensityStory:
             chain.append(int(walk[at]))
         return chain
 
-    def _cores_near(self, row: int) -> Array:
+    def cores_near(self, row: int) -> Array:
         """The core points within Eps of a point that is not core, nearest first."""
         inside = self.rows[:0] if self.run.core[row] else self.run.within(row)
         cores = inside[self.run.core[inside]]
@@ -179,7 +178,7 @@ class DensityStory:
         run, name = self.run, self.data.name(row)
         if run.core[row]:
             return 2, f"{name} is a core point of cluster {run.labels[row]}.", []
-        cores = self._cores_near(row)
+        cores = self.cores_near(row)
         if not len(cores):
             sentence = f"{name} is noise: it is not core, and no core point lies within Eps of it."
             if not run.core.any():

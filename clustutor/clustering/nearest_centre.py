@@ -73,7 +73,7 @@ class NearestCentre(Alternating):
         todo = [
             (line, turn)
             for turn, centres in enumerate(self.trail[:-1])
-            for line in (self._assign, self._refill, self._update)
+            for line in (self.assigned, self._refill, self.updated)
             if line != self._refill or centres.tobytes() in self._refills
         ]
         return [Loop(todo, [lambda item: item[0](item[1])])]
@@ -97,7 +97,7 @@ class NearestCentre(Alternating):
             "d(#, c_#) = # = #", self.data.name(row), cluster, worked, distance[cluster, 0]
         )
 
-    def _assign(self, turn: int) -> Step:
+    def assigned(self, turn: int) -> Step:
         centres = self.trail[turn]
         labels, rows = self.nearest(centres), np.arange(len(self.points))
         sentence = f"Round {turn + 1}: give each point to its nearest centre."
@@ -133,7 +133,7 @@ class NearestCentre(Alternating):
         marks = [*self.picture(labels, turn), *focused(moved[0])]
         return Step(4, sentence, working, marks, {"labels": labels, "centres": centres})
 
-    def _update(self, turn: int) -> Step:
+    def updated(self, turn: int) -> Step:
         before, after = self.trail[turn : turn + 2]
         labels = self.assign(before)
         still = " No centre moves." * self.settled(before, after)

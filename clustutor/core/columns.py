@@ -77,6 +77,14 @@ def dataset(sheet: Sheet, wanted: Any, missing: str, decimal: str | None) -> Dat
     )
 
 
+def titles(sheet: Sheet) -> dict[str, bool]:
+    """The columns that there are to choose from, and whether each is mostly numbers."""
+    columns = _split_off_names(sheet, None)[1]
+    return {
+        title: 2 * sum(map(looks_numeric, cells)) > len(cells) for title, cells in columns.items()
+    }
+
+
 def _split_off_names(sheet: Sheet, wanted: Any) -> tuple[list[str] | None, dict[str, Any]]:
     columns, header = list(sheet.columns), list(sheet.header or [])
     names = sheet.names

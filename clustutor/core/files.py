@@ -1,9 +1,11 @@
-"""Files and pasted text, as rows of cells."""
+"""Reading files and pasted text as rows of cells, and writing files safely."""
 
 import csv
 import io
+import os
 import re
-from collections.abc import Iterable
+import tempfile
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -24,6 +26,23 @@ def shipped(folder: str) -> Path:
     return package / folder if (package / folder).is_dir() else package.parent / folder
 
 
+def write_new(files: Mapping[Path, bytes], overwrite: bool = False) -> None:
+    """Write each file whole or not at all. If one is there with other content, write none."""
+    for path, content in files.items():
+        if os.path.lexists(path) and not (
+            overwrite or path.is_file() and path.read_bytes() == content
+        ):
+            raise InputError(f"{path} exists already. Choose another name, or pass overwrite=True.")
+    for path, content in files.items():
+        try:
+            with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as scratch:
+                draft = Path(scratch, "draft")
+                draft.write_bytes(content)
+                draft.replace(path)
+        except OSError as error:
+            raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+
+
 def read(path: Path, sheet: str | None, encoding: str | None) -> tuple[NumberedRows, str]:
     """The rows of a file, and what separated their cells."""
     try:
@@ -32,11 +51,17 @@ def read(path: Path, sheet: str | None, encoding: str | None) -> tuple[NumberedR
         raw = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
-    if path.suffix.lower() in (".xlsx", ".xlsm"):
-        return _sheet(raw, path.name, sheet), ""
+    return decode(raw, path.name, sheet, encoding)
+
+
+def decode(
+    raw: bytes, name: str, sheet: str | None = None, encoding: str | None = None
+) -> tuple[NumberedRows, str]:
+    if name.lower().endswith((".xlsx", ".xlsm")):
+        return _sheet(raw, name, sheet), ""
     text = from_bytes(raw, cp_isolation=[encoding] if encoding else ENCODINGS, threshold=1).best()
     if text is None or "\0" in str(text):
-        raise InputError(f"{path.name} is not readable text. Save it as CSV in UTF-8, or as xlsx.")
+        raise InputError(f"{name} is not readable text. Save it as CSV in UTF-8, or as xlsx.")
     return split(str(text))
 
 

@@ -2,7 +2,7 @@
 
 import inspect
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self
@@ -53,9 +53,14 @@ def round_step(span: float, count: int) -> float:
     return max(step for m in (1, 2, 5) if (step := float(f"{m}e{power}")) <= rough * 1.001)
 
 
+def parameters(method: Any) -> Mapping[str, inspect.Parameter]:
+    """The parameters of a method or a measure, the data first."""
+    return _parameters(method.__init__)
+
+
 @cache
-def _parameters(method: Any) -> tuple[str, ...]:
-    return tuple(inspect.signature(method).parameters)[2:]  # after self and the data
+def _parameters(initialiser: Any) -> Mapping[str, inspect.Parameter]:
+    return dict(list(inspect.signature(initialiser).parameters.items())[1:])
 
 
 class Result(Frozen, Shown):
@@ -97,7 +102,7 @@ class Run(Result):
 
     @property
     def params(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in _parameters(type(self).__init__)}
+        return {name: getattr(self, name) for name in list(parameters(type(self)))[1:]}
 
     def rerun(self, **changes: Any) -> Self:
         """A new run with some parameters, or the data, changed. Searches made so far are reused."""

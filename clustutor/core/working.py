@@ -32,7 +32,14 @@ class Table:
     marked: Collection[tuple[Any, Any]] = ()  # (row, column) of the cells to notice
 
 
-Block = str | Heading | Remark | Pseudocode | Formula | Table
+@dataclass(frozen=True)
+class Gap:
+    """Room to write in, or with new_page the end of a sheet."""
+
+    new_page: bool = False
+
+
+Block = Gap | str | Heading | Remark | Pseudocode | Formula | Table
 
 
 class Shown:

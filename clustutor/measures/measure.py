@@ -10,7 +10,7 @@ from ..core.checks import InputError, counted, quoted
 from ..core.formula import show
 from ..core.loading import load
 from ..core.marks import Mark
-from ..core.run import Result, Run
+from ..core.run import Result, Run, parameters
 from ..core.steps import Loop, Step, once
 from ..core.working import Block, Heading, Remark, Working
 
@@ -27,10 +27,16 @@ class Measure(Result):
 
     def __new__(cls, *given: Any, **named: Any) -> Any:
         measure = super().__new__(cls)
-        measure.given = given, named  # so that an answer can be checked under another convention
+        measure._given = given, named
         return measure
 
-    given: tuple[tuple[Any, ...], dict[str, Any]]
+    _given: tuple[tuple[Any, ...], dict[str, Any]]
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """What it was called with, so that an answer can be tried under another convention."""
+        given, named = self._given
+        return dict(zip(parameters(type(self)), given, strict=False)) | named
 
     def working(self) -> list[Block]:
         raise NotImplementedError

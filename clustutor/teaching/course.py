@@ -2,11 +2,10 @@
 
 import os
 import sys
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..core.files import shipped
+from ..core.files import shipped, write_new
 
 
 def copy_lessons(folder: Path) -> list[Path]:
@@ -16,21 +15,13 @@ def copy_lessons(folder: Path) -> list[Path]:
     for lesson in lessons():
         target = folder / lesson.name
         if not os.path.lexists(target):
-            write_whole(target, lesson.read_bytes())
+            write_new({target: lesson.read_bytes()})
             copied.append(target)
     return copied
 
 
 def lessons() -> list[Path]:
     return sorted(shipped("lessons").glob("*.ipynb"))
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Write a file so that an interruption leaves all of it or none."""
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as scratch:
-        draft = Path(scratch, "draft")
-        draft.write_bytes(content)
-        draft.replace(path)
 
 
 def trust(notebooks: Sequence[Path]) -> None:

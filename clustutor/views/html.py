@@ -5,7 +5,7 @@ from html import escape
 from typing import Any
 
 from ..core.formula import Formula
-from ..core.working import Block, Heading, Pseudocode, Remark, Table
+from ..core.working import Block, Gap, Heading, Pseudocode, Remark, Table
 from . import text
 
 # Colours are see-through, or the page's own, so that they suit a light or a dark theme.
@@ -35,6 +35,16 @@ def render(blocks: Sequence[Block]) -> str:
     return f"<style>{STYLE}</style>{fragment(blocks)}"
 
 
+def page(title: str, body: str, style: str = "") -> str:
+    """A whole document, which needs nothing from a network."""
+    return (
+        '<!doctype html><html lang="en"><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width,initial-scale=1">'
+        f"<title>{escape(title)}</title><style>body{{font:15px system-ui,sans-serif;"
+        f"max-width:62em;margin:1em auto;padding:0 1em}}{STYLE}{style}</style>{body}</html>\n"
+    )
+
+
 def fragment(blocks: Sequence[Block]) -> str:
     # The two extra classes stop MathJax from reading a name such as $x$ as LaTeX.
     return f'<div class="ct tex2jax_ignore mathjax_ignore">{"".join(map(_block, blocks))}</div>'
@@ -44,6 +54,8 @@ def _block(block: Block) -> str:
     match block:
         case Heading(words):
             return f'<p class="ct-heading">{escape(words)}</p>'
+        case Gap(new_page):
+            return f'<div style="{"break-after:page" if new_page else "height:9em"}"></div>'
         case Remark(words):
             return f'<p class="ct-remark">{escape(words)}</p>'
         case Pseudocode(lines, lit):
@@ -91,13 +103,10 @@ def _line(formula: Formula) -> str:
 def _row(parts: Sequence[Formula]) -> str:
     inner = []
     for at, part in enumerate(parts):
-        if part.kind == "sign" and part.text == " ":  # a sign brings its own spacing
-            beside = [*parts[at - 1 : at], *parts[at + 1 : at + 2]]
-            spaced = any(other.kind == "sign" and other.text not in "(){}|," for other in beside)
-            if len(beside) == 2 and not spaced:
-                inner.append('<mspace width=".25em"></mspace>')
-        else:
+        if part.kind != "sign" or part.text != " ":
             inner.append(_mathml(part))
+        elif text.needs_space(parts, at):
+            inner.append('<mspace width=".25em"></mspace>')
     return f"<mrow>{''.join(inner)}</mrow>"
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..core.formula import Formula, show
-from ..core.working import Block, Heading, Pseudocode, Remark, Table
+from ..core.working import Block, Gap, Heading, Pseudocode, Remark, Table
 
 WIDTH = 100
 ASCII = {
@@ -52,6 +52,14 @@ def flat(formula: Formula) -> str:
     return ASCII.get(formula.text, formula.text)
 
 
+def needs_space(parts: Sequence[Formula], at: int) -> bool:
+    """Whether a typesetter must be told of the space here. A sign such as + brings its own."""
+    beside = [*parts[at - 1 : at], *parts[at + 1 : at + 2]]
+    return len(beside) == 2 and all(
+        part.kind != "sign" or part.text in "(){}|,:" for part in beside
+    )
+
+
 def _grouped(formula: Formula) -> str:
     text = flat(formula)
     return f"({text})" if formula.parts and (" " in text or "/" in text) else text
@@ -61,6 +69,8 @@ def _block(block: Block) -> str:
     match block:
         case Heading(text):
             return f"\n{text}\n{'-' * min(_width(text), WIDTH)}"
+        case Gap():
+            return ""
         case Remark(text):
             return textwrap.fill(text, WIDTH, initial_indent="    ", subsequent_indent="    ")
         case Pseudocode(lines):

@@ -20,9 +20,9 @@ from ..core.working import Pseudocode
 from ..views import html
 from ..views.figures import still
 from ..views.frames import data_url
+from ..views.scene import Scene
 from .board import Board
 from .controls import control, setting
-from .scene import Scene
 
 
 def explore(run: Run, at: int | str = -1) -> "Explorer":

@@ -9,11 +9,11 @@ from PIL import Image
 from ..core.arrays import Array
 from ..core.marks import Chart, Mark
 from ..core.run import Run, round_step
-from ..views.charts import ChartPanel
-from ..views.frames import Easel
-from ..views.plane import Plane, bounds
-from ..views.points import PointsPanel, clusters_in, extent
-from ..views.styles import PALETTE
+from .charts import ChartPanel
+from .frames import Easel
+from .plane import Plane, bounds
+from .points import PointsPanel, clusters_in, extent
+from .styles import PALETTE
 
 WIDTH, HEIGHT, CHART_HEIGHT = 450, 500, 160
 

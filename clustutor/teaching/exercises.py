@@ -1,0 +1,86 @@
+"""exercise(): a problem for pencil and paper, on which the usual mistakes show."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..core.checks import one_of, seeded
+from ..core.working import Block, Shown, Table, Working
+from .answers import Typed, spelled
+from .checking import Verdict, check
+from .checkpoints import checkpoints
+from .mistakes import MISTAKES
+from .questions import question
+from .topics import TOPICS, Problem
+
+
+class Exercise(Shown):
+    """The same topic and seed give the same exercise anywhere. A notebook shows a practice box."""
+
+    def __init__(self, topic: str, seed: int = 0) -> None:
+        self.topic, self.seed = one_of("topic", topic, TOPICS), seed
+        random = seeded(seed, stream=sum(self.topic.encode()))
+        while not _is_good(problem := TOPICS[self.topic](random)):
+            pass
+        self.problem, self.run, self.answer, self.at = (
+            problem,
+            problem.run,
+            problem.answer,
+            problem.at,
+        )
+
+    @property
+    def question(self) -> str:
+        return str(self)
+
+    def blocks(self) -> Sequence[Block]:
+        data = getattr(self.run, "data", None)
+        lines = dict(zip(data.columns, data.points.T, strict=True)) if data else {}
+        lines |= self.problem.given or {}
+        rows = [[title, *values] for title, values in lines.items()]
+        table = [Table(["", *(f"X{i}" for i in range(1, len(row)))], rows) for row in rows[:1]]
+        return [self.problem.task, *table]
+
+    def check(self, answer: Any) -> Verdict:
+        return check(self.run, answer, self.at, "labels" if self.topic == "dbscan" else None)
+
+    def hints(self) -> list[str]:
+        """Intermediate values, in the order that they are needed. None gives the answer away."""
+        row = None if self.at is None else self.run.data.row(self.at)
+        points = list(checkpoints(self.run, row))[:-1]
+        early = points[: min(4, (len(points) + 1) // 2)]
+        values = [f"Check {point.label}: it is {spelled(point.read(self.run))}." for point in early]
+        definition = " ".join(type(self.run).__doc__.split("\n\n")[0].split())
+        steps = "; ".join(line.strip() for line in getattr(self.run, "pseudocode", ()))
+        return [f"The method: {steps}." if steps else definition, *values]
+
+    def solution(self) -> Working:
+        working = list(self.run.explain(self.at))
+        row = None if self.at is None else self.run.data.row(self.at)
+        if hasattr(self.run, "densities"):
+            working += ["The densities of its neighbours come about in the same way:"]
+            working += [
+                b for other in self.run.near.members(row) for b in self.run.groundwork(other)
+            ]
+        return Working(f"Answer: {spelled(self.answer)}", *working)
+
+    def _ipython_display_(self) -> None:
+        self.renderers["practice"](self)
+
+
+def _is_good(problem: Problem) -> bool:
+    if not problem.fair:
+        return False
+    run = problem.run
+    asked = question(run, problem.answer, problem.at, None)
+
+    def close(typed: Typed, value: float) -> bool:  # too near to tell apart at two decimals
+        return abs(typed.value - value) < 0.035
+
+    for mistake in MISTAKES:
+        if mistake.name in problem.exposes:
+            made = mistake.made_in(run, most=4)
+            if not made or any(np.all(asked.agrees(wrong, close)) for wrong in made):
+                return False
+    return True

@@ -1,0 +1,152 @@
+"""Running a method again with one part swapped, and the other ways that it may rightly go."""
+
+from collections.abc import Callable, Iterator
+from copy import copy
+from functools import cache
+from itertools import islice, permutations
+from typing import Any
+
+import numpy as np
+
+from ..clustering.agglomerative import Agglomerative, lance_williams
+from ..clustering.kmeans import KMeans
+from ..core.arrays import ALL, Array
+from ..core.checks import InputError, seeded
+from ..core.distance_tables import from_distances
+from ..core.neighbours import Neighbourhoods
+from ..measures.measure import Measure
+
+SMALL = 300  # points. Nobody works more by hand, so rounding and tie-breaking are not tried there.
+TRIES = 200
+
+
+@cache
+def _mixed(part: type, method: type) -> type:
+    return type(method.__name__, (part, method), {})
+
+
+def varied(run: Any, part: type | None = None, method: type | None = None, **changes: Any) -> Any:
+    """The run again, with the methods of `part` in place of its own. None if that is impossible."""
+    method = method or type(run)
+    method = method if part is None else _mixed(part, method)
+    try:
+        with np.errstate(all="ignore"):
+            if isinstance(run, Measure):
+                return method(**run.arguments | changes)
+            started = (
+                {"init": run.start.centres, "restarts": None} if isinstance(run, KMeans) else {}
+            )
+            return method(**{"data": run.data, **run.params, **started, **changes})
+    except InputError:
+        return None
+
+
+def altered(near: Neighbourhoods, **changes: Array) -> Neighbourhoods:
+    near = copy(near)
+    vars(near).update(changes)
+    near.sizes = np.add.reduceat(near.weights, near.starts[:-1])
+    return near
+
+
+def by_hand(run: Any) -> Iterator[Any]:
+    """The run as it comes out when distances, and densities, are rounded on the way."""
+    if not hasattr(run, "space") or isinstance(run, KMeans) or len(run.data) > SMALL:
+        return
+    for decimals in (2, 3, 4):
+        data = from_distances(run.space.between(ALL).round(decimals), run.data.names)
+        given = {"labels": run.source} if isinstance(run, Measure) else {}
+        if hasattr(run, "near"):  # rounding must not make ties of its own
+            yield from (varied(run, _rounding(decimals, stage)) for stage in (1, 2, 3))
+        if not hasattr(run, "near") or not hasattr(run, "densities"):
+            again = varied(run, data=data, metric="euclidean", **given)
+            if (
+                not hasattr(run, "near")
+                or again
+                and np.array_equal(again.near.sizes, run.near.sizes)
+            ):
+                yield again
+
+
+@cache
+def _rounding(decimals: int, stages: int) -> type:
+    """Stage 1 rounds the distances, 2 the densities, and 3 both."""
+
+    class Rounding:
+        def neighbourhoods(self) -> Any:
+            near = super().neighbourhoods()  # type: ignore[misc]
+            kept = decimals if stages & 1 else 15
+            return altered(near, distances=near.distances.round(kept), radii=near.radii.round(kept))
+
+        def relative(self, density: Array) -> Any:
+            return super().relative(density.round(decimals if stages & 2 else 15))  # type: ignore[misc]
+
+    return Rounding
+
+
+def other_ties(run: Any) -> Iterator[Any]:
+    """The run with its ties broken in other ways."""
+    if len(run.data) > SMALL:
+        return
+    if isinstance(run, KMeans):
+        yield from _other_assignments(run)
+        return
+    count, random = len(run.data), seeded(0)  # the rule goes by row order, so change the order
+    shuffles = (random.permutation(count) for _ in range(TRIES if count <= 40 else 5))
+    for order in permutations(range(count)) if count <= 5 else shuffles:
+        yield varied(run, data=run.data.only(list(order)))
+
+
+def _other_assignments(run: KMeans) -> Iterator[Any]:
+    scripts: list[list[int]] = [[]]  # which of the tied centres to take, at each tie in turn
+
+    class Scripted:
+        def nearest(self: Any, centres: Array, rows: Any = ALL) -> Array:
+            tied = self.tying(self.distances(centres, rows), rows)
+            labels = tied.argmax(axis=0)
+            for at in np.flatnonzero(tied.sum(axis=0) > 1):
+                options = np.flatnonzero(tied[:, at])
+                if len(made) >= len(script):
+                    scripts.extend([*made, other] for other in range(1, len(options)))
+                made.append(script[len(made)] if len(made) < len(script) else 0)
+                labels[at] = options[made[-1]]
+            return labels
+
+    method = type("KMeans", (Scripted, type(run)), {})
+    for script in islice(scripts, TRIES):  # the list grows as ties are met
+        made: list[int] = []
+        yield varied(run, method=method)
+
+
+def some_merging(
+    run: Agglomerative, merges: int, allowed: Callable[[int, int, int, float], bool]
+) -> bool:
+    """Whether ties can be broken so that allowed(turn, a, b, height) holds for the first merges."""
+    count = len(run.data)
+    if count > SMALL:
+        return all(allowed(t, a, b, run.heights[t]) for t, (a, b) in enumerate(run.pairs[:merges]))
+    seen: set[bytes] = set()
+
+    def search(matrix: Array, sizes: Array, turn: int) -> bool:
+        if turn == merges:
+            return True
+        if (key := hash(matrix.round(9).tobytes()).to_bytes(8, signed=True)) in seen or len(
+            seen
+        ) > 20_000:
+            return False
+        seen.add(key)
+        least = matrix.min()
+        height = abs(least) ** 0.5 if run.squared else least
+        for a, b in np.argwhere(np.triu(matrix <= run.reach(least, run.space.blur.argmax()))):
+            if allowed(turn, a, b, height):
+                after, grown = matrix.copy(), sizes.copy()
+                new = lance_williams(
+                    run.linkage, sizes[a], sizes[b], sizes, matrix[a], matrix[b], matrix[a, b]
+                )
+                after[a] = after[:, a] = new
+                after[b] = after[:, b] = after[a, a] = np.inf
+                grown[a] += sizes[b]
+                if search(after, grown, turn + 1):
+                    return True
+        return False
+
+    return search(run.matrix(np.arange(count)) + np.diag([np.inf] * count), np.ones(count), 0)

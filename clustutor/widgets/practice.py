@@ -1,0 +1,65 @@
+"""The practice box: type an answer, read the diagnosis, take a hint, and try another."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import ipywidgets
+
+from ..core.checks import InputError
+from ..core.working import Block, Remark
+from ..teaching.exercises import Exercise
+from ..views import html
+
+
+class PracticeBox(ipywidgets.VBox):
+    def __init__(self, exercise: Exercise) -> None:
+        self.question, self.feedback = ipywidgets.HTML(), ipywidgets.HTML()
+        self.entry = ipywidgets.Text(description="Answer", layout={"width": "26em"})
+        self.entry.style.description_width = "initial"
+        self.entry.on_msg(lambda _, message, __: message.get("event") == "submit" and self.check())
+        actions = {
+            "Check": self.check,
+            "Hint": self.hint,
+            "Solution": self.reveal,
+            "Another": self.another,
+        }
+        buttons = [ipywidgets.Button(description=name, layout={"width": "7em"}) for name in actions]
+        for button in buttons:
+            button.on_click(lambda button: actions[button.description]())
+        row = ipywidgets.HBox([self.entry, *buttons], layout={"flex_flow": "row wrap"})
+        frame = {"border": "1px solid #8886", "padding": "6px 10px"}
+        super().__init__([self.question, row, self.feedback], layout=frame)
+        self.add_class("ct-practice")
+        self._pose(exercise)
+
+    def _pose(self, exercise: Exercise) -> None:
+        self.exercise, self.hints_given = exercise, 0
+        self.question.value = html.render(exercise.blocks())
+        self.entry.value, self.entry.placeholder = "", exercise.problem.form
+        self._say([])
+
+    def _say(self, blocks: Sequence[Block]) -> None:
+        self.feedback.value = f'<div role="status">{html.fragment(blocks)}</div>'
+
+    def check(self) -> None:
+        try:
+            self._say(self.exercise.check(self.entry.value).blocks())
+        except InputError as error:
+            self._say([Remark(str(error))])
+
+    def hint(self) -> None:
+        self.hints_given += 1
+        self._say([Remark(hint) for hint in self.exercise.hints()[: self.hints_given]])
+
+    def reveal(self) -> None:
+        self._say(self.exercise.solution().blocks())
+
+    def another(self) -> None:
+        self._pose(Exercise(self.exercise.topic, self.exercise.seed + 1))
+
+
+def show(exercise: Exercise) -> None:
+    from IPython.display import display
+
+    still: dict[str, Any] = {"text/plain": exercise.question, "text/html": exercise._repr_html_()}
+    display(PracticeBox(exercise)._repr_mimebundle_() | still, raw=True)
