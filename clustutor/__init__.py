@@ -12,12 +12,21 @@ from typing import TYPE_CHECKING, Any
 from . import measures
 from . import views as views
 from .clustering.agglomerative import Agglomerative
+from .clustering.birch import BIRCH
 from .clustering.bisecting import BisectingKMeans
+from .clustering.cure import CURE
 from .clustering.dbscan import DBSCAN
 from .clustering.diana import Diana
+from .clustering.fuzzy import FuzzyCMeans
+from .clustering.grid import GridClusters
 from .clustering.k_distance import KDistancePlot
 from .clustering.kmeans import KMeans
 from .clustering.kmedoids import KMedoids
+from .clustering.kprototypes import KModes, KPrototypes
+from .clustering.mixture import GaussianMixture
+from .clustering.optics import OPTICS
+from .clustering.rock import ROCK
+from .clustering.rough import RoughKMeans
 from .core.checks import InputError
 from .core.dataset import Dataset
 from .core.distance_tables import from_distances
@@ -64,6 +73,16 @@ bisecting_kmeans = BisectingKMeans
 kmedoids = KMedoids
 agglomerative = Agglomerative
 diana = Diana
+kmodes = KModes
+kprototypes = KPrototypes
+birch = BIRCH
+cure = CURE
+rock = ROCK
+optics = OPTICS
+grid_clusters = GridClusters
+gaussian_mixture = GaussianMixture
+fuzzy_cmeans = FuzzyCMeans
+rough_kmeans = RoughKMeans
 choose_k = ChooseK
 compare = Compare
 exercise = Exercise
@@ -89,6 +108,8 @@ __all__ = [
     "indegree_outliers", "deviation_outliers", "novelty_outliers",
     "dbscan", "k_distance_plot",
     "kmeans", "bisecting_kmeans", "kmedoids", "agglomerative", "diana",
+    "kmodes", "kprototypes", "birch", "cure", "rock", "optics", "grid_clusters",
+    "gaussian_mixture", "fuzzy_cmeans", "rough_kmeans",
     "measures", "choose_k", "compare",
     "plot", "explore", "export", "workbench", "verify", "check", "exercise", "worksheets",
 ]  # fmt: skip

@@ -47,6 +47,17 @@ def lance_williams(
     return new
 
 
+def merger(linkage: str, matrix: Array, sizes: Array) -> Callable[[int, int], Array]:
+    """The update that closest_pairs() calls. It keeps the sizes up to date."""
+
+    def merged_row(a: int, b: int) -> Array:
+        new = lance_williams(linkage, sizes[a], sizes[b], sizes, matrix[a], matrix[b], matrix[a, b])
+        sizes[a] += sizes[b]
+        return new
+
+    return merged_row
+
+
 class Agglomerative(Hierarchy):
     """Merge the two closest clusters until one is left. k cuts the tree, and gives `labels`."""
 
@@ -81,15 +92,6 @@ class Agglomerative(Hierarchy):
         self.space.in_blocks(lambda part, distances: power(distances, out=matrix[part]), rows)
         return matrix
 
-    def merger(self, matrix: Array, sizes: Array) -> Callable[[int, int], Array]:
-        def merged_row(a: int, b: int) -> Array:
-            proximities = matrix[a], matrix[b], matrix[a, b]
-            new = lance_williams(self.linkage, sizes[a], sizes[b], sizes, *proximities)
-            sizes[a] += sizes[b]
-            return new
-
-        return merged_row
-
     def reach(self, proximity: Any, row: Any) -> Any:
         if self.squared:
             return self.space.reach(abs(proximity) ** 0.5, row) ** 2
@@ -107,7 +109,7 @@ class Agglomerative(Hierarchy):
                 self.matrix(firsts), update, self.reach
             )
         pairs = closest_pairs(
-            matrix, self.merger(matrix, sizes), lambda p, a: self.reach(p, firsts[a])
+            matrix, merger(self.linkage, matrix, sizes), lambda p, a: self.reach(p, firsts[a])
         )
         merges = np.vstack(
             [np.empty((0, 3)), *early, *((firsts[a], firsts[b], p) for a, b, p in pairs)]
@@ -143,7 +145,7 @@ class Agglomerative(Hierarchy):
             shown = np.sort(list(dict.fromkeys([*self.pairs[turn], *near.tolist()]))[:4])
         inside = np.isin(owner, shown)
         matrix, local = self.matrix(np.flatnonzero(inside)), inside.cumsum() - 1
-        merged_row = self.merger(matrix, np.ones(len(matrix)))
+        merged_row = merger(self.linkage, matrix, np.ones(len(matrix)))
         for a, b in local[self.pairs[:turn][inside[self.pairs[:turn, 0]]]].tolist():
             matrix[a] = matrix[:, a] = merged_row(a, b)
         return [np.flatnonzero(owner == c) for c in shown], matrix[
@@ -154,7 +156,7 @@ class Agglomerative(Hierarchy):
         """The lower triangle, with some cells marked."""
         if len(clusters) < 2:
             return []
-        names = [self.cluster_name(rows) for rows in clusters]
+        names = [self.data.brief(rows) for rows in clusters]
         lines = [
             [names[r], *matrix[r, :r], *[""] * (len(names) - 1 - r)] for r in range(1, len(names))
         ]
@@ -180,7 +182,7 @@ class Agglomerative(Hierarchy):
         clusters, matrix = self.window(turn)
         a, b = self._pair(turn, clusters)
         proximity, height = self.proximities[turn], self.levels[turn]
-        names = [self.cluster_name(clusters[side]) for side in (a, b)]
+        names = [self.data.brief(clusters[side]) for side in (a, b)]
         working = self._table(clusters, matrix, [(a, b)], len(self.data) - turn)
         if self.squared:
             working.append(formula(r"height = \sqrt{#} = #", proximity, height))
@@ -223,13 +225,13 @@ class Agglomerative(Hierarchy):
             after[a, q] = after[q, a] = new
             terms = _terms(weights, *given)
             working.append(
-                formula(r"p(A + B, \{#\}) = # = #", self.cluster_name(clusters[q]), terms, new)
+                formula(r"p(A + B, \{#\}) = # = #", self.data.brief(clusters[q]), terms, new)
             )
         kept = sorted([a, *others])
         merged = [np.sort(np.r_[clusters[a], clusters[b]]) if c == a else clusters[c] for c in kept]
         lit = [(a, c) for c in range(len(kept)) if c != a]
         working += self._table(merged, after[np.ix_(kept, kept)], lit, len(self.data) - turn - 1)
-        names = [self.cluster_name(clusters[side]) for side in (a, b)]
+        names = [self.data.brief(clusters[side]) for side in (a, b)]
         sentence = f"Update the matrix, with A = {{{names[0]}}} and B = {{{names[1]}}}."
         return Step(4, sentence, working, marks, {"matrix": after[np.ix_(kept, kept)]})
 

@@ -22,6 +22,7 @@ from .partition import Partition, progress_chart
 
 class Alternating(Partition):
     objective: str
+    usual_starts = 8
     points: Array  # the data, in the form that the centres have
     assignment: Any  # the last one
     init: Any
@@ -31,7 +32,9 @@ class Alternating(Partition):
         self.init = read_only(init.copy()) if isinstance(init, np.ndarray) else init
         self.seed, self.max_rounds = seed, whole("max_rounds", max_rounds, 1)
         self.restarts = None if restarts is None else whole("restarts", restarts, 1, 1000)
-        usual = (8 if len(self.points) <= 2000 else 3) if starts.is_default(init) else 1
+        usual = (
+            (self.usual_starts if len(self.points) <= 2000 else 3) if starts.is_default(init) else 1
+        )
         random, best = seeded(seed), None
         self.tries = self.restarts or usual
         for _ in range(self.tries):

@@ -9,7 +9,7 @@ import numpy as np
 from ..core.arrays import Array, numbered
 from ..core.checks import counted, listed, positive, whole
 from ..core.loading import load
-from ..core.run import Run, Slider, round_step
+from ..core.run import Run, Slider
 from ..core.steps import Loop, Step
 from .core_graph import CoreGraph
 from .dbscan_story import DensityStory
@@ -99,15 +99,8 @@ class DBSCAN(Run):
         return np.flatnonzero(self.space.around(row) <= self.reach(row))
 
     def sliders(self) -> Sequence[Slider]:
-        plot = self.k_distance_plot
-        most_points = 1.5 * np.quantile(plot.k_distances, 0.95)
-        high = float(max(most_points, 2 * self.eps, 3 * plot.suggested_eps))
-        step = round_step(high, 50)
-        most = max(min(len(self.data), 30), min(2 * self.min_pts, len(self.data)), self.min_pts)
-        return [
-            Slider("eps", "Eps", min(step, self.eps), step * round(high / step), step),
-            Slider("min_pts", "MinPts", 1, most),
-        ]
+        most = max(min(len(self.data), max(30, 2 * self.min_pts)), self.min_pts)
+        return [self.k_distance_plot.eps_slider(self.eps), Slider("min_pts", "MinPts", 1, most)]
 
     def columns(self, rows: Array) -> dict[str, Any]:
         counts = self.space.count_within(rows, self.eps)

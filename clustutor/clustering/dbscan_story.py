@@ -168,7 +168,7 @@ class DensityStory:
             chain.append(int(walk[at]))
         return chain
 
-    def cores_near(self, row: int) -> Array:
+    def cores_near(self, row: Any) -> Array:
         """The core points within Eps of a point that is not core, nearest first."""
         inside = self.rows[:0] if self.run.core[row] else self.run.within(row)
         cores = inside[self.run.core[inside]]

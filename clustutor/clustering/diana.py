@@ -93,7 +93,7 @@ class Diana(Hierarchy):
         rows, matrix = self._cluster(at)
         a, b = rows[list(divmod(int(np.triu(matrix + 1, 1).argmax()), len(rows)))]
         sentence = (
-            f"Split {len(self.pairs) - at}: the widest cluster is {{{self.cluster_name(rows)}}}."
+            f"Split {len(self.pairs) - at}: the widest cluster is {{{self.data.brief(rows)}}}."
         )
         working: list[Block] = [
             formula("diameter = d(#, #) = #", *self.data.named([a, b]), self.levels[at])

@@ -25,6 +25,7 @@ class Hierarchy(Run):
     space: Space
     pairs: Array  # bottom up: the first points of the two clusters that each merge joins
     levels: Array  # the height of each of those merges
+    heights: Array  # the same, in the order of the steps
     k: int | None
     top_down = False
 
@@ -60,10 +61,6 @@ class Hierarchy(Run):
         """The tree as SciPy writes it."""
         return self._tree.copy()
 
-    def cluster_name(self, rows: Array) -> str:
-        names = self.data.named(rows[:4])
-        return ",".join(names) if len(rows) <= 3 else f"{names[0]} +{len(rows) - 1:,}"
-
     def sliders(self) -> Sequence[Slider | Choice]:
         high = min(len(self.data), max(12, self.k or 0))
         return [Slider("k", "cut into k (0: no cut)", 0, high, optional=True)]
@@ -83,7 +80,7 @@ class Hierarchy(Run):
         rows = []
         for at in merges[-10:]:
             owner = self.owners(at)
-            sides = [self.cluster_name(np.flatnonzero(owner == side)) for side in self.pairs[at]]
+            sides = [self.data.brief(np.flatnonzero(owner == side)) for side in self.pairs[at]]
             rows.append([*sides, self.levels[at]])
         shortened = left_out(len(rows), len(merges), "linkage_matrix has them all")
         return [Table(["cluster", "with", "height"], rows), *shortened]

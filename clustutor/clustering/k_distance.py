@@ -14,7 +14,7 @@ from ..core.loading import load
 from ..core.marks import Ball, Chart, Curve, Mark, Names, Points, Scores
 from ..core.nearby import sorted_distances
 from ..core.neighbours import k_distances
-from ..core.run import Run, Slider
+from ..core.run import Run, Slider, round_step
 from ..core.steps import Loop, Step, once
 from ..core.working import Block
 
@@ -58,6 +58,14 @@ class KDistancePlot(Run):
     def sliders(self) -> Sequence[Slider]:
         high = min(len(self.data), max(30, 2 * self.min_pts))
         return [Slider("min_pts", "MinPts", 1, high)]
+
+    def eps_slider(self, eps: float) -> Slider:
+        """From far below the bend to where nearly every point is core."""
+        high = float(
+            max(1.5 * np.quantile(self.k_distances, 0.95), 2 * eps, 3 * self.suggested_eps)
+        )
+        step = round_step(high, 50)
+        return Slider("eps", "Eps", min(step, eps), step * round(high / step), step)
 
     def order(self) -> Array:
         return np.argsort(-self.k_distances, kind="stable")

@@ -35,6 +35,14 @@ def positive(name: str, value: Any) -> float:
     raise InputError(f"{name} must be a positive, finite number, but it is {quoted(value)}.")
 
 
+def between(name: str, value: Any, low: float, high: float, ends: bool = True) -> float:
+    """The value as a float, if it lies from low to high, or without ends strictly between them."""
+    if _is_number(value) and (low < value < high or (ends and value in (low, high))):
+        return float(value)
+    span = f"from {low:g} to {high:g}" if ends else f"above {low:g} and below {high:g}"
+    raise InputError(f"{name} must be a number {span}, but it is {quoted(value)}.")
+
+
 def one_of(name: str, value: Any, options: Collection[str]) -> str:
     """The option that the value spells, in any letter case."""
     if isinstance(value, str) and value.lower() in options:

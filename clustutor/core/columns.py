@@ -13,6 +13,8 @@ from .checks import InputError, counted, listed, quoted, suggestion
 from .dataset import Dataset
 from .sheet import NAME_HEADERS, NAME_HEADERS_ANYWHERE, Sheet
 
+GAPS_KEPT = "A missing value counts as the category '?'."
+
 
 def default_columns(count: int) -> list[str]:
     return list("xyz"[:count]) if count <= 3 else [f"x{i}" for i in range(1, count + 1)]
@@ -46,6 +48,9 @@ def dataset(sheet: Sheet, wanted: Any, missing: str, decimal: str | None) -> Dat
             numbers[title] = values
         elif np.isnan(values).all():
             text[title] = np.array([str(cell) for cell in columns[title]], dtype=object)
+            if missing == "category" and gaps[title].any():
+                text[title][gaps[title]], gaps[title][:] = "?", False
+                sheet.notes += [GAPS_KEPT] * (GAPS_KEPT not in sheet.notes)
         else:
             row = int(is_text.argmax())
             raise InputError(
@@ -81,7 +86,7 @@ def titles(sheet: Sheet) -> dict[str, bool]:
     """The columns that there are to choose from, and whether each is mostly numbers."""
     columns = _split_off_names(sheet, None)[1]
     return {
-        title: 2 * sum(map(looks_numeric, cells)) > len(cells) for title, cells in columns.items()
+        title: 2 * sum(map(looks_numeric, cells)) >= len(cells) for title, cells in columns.items()
     }
 
 

@@ -71,6 +71,11 @@ class Dataset(Frozen, Shown):
             raise InputError(f"No point is named {quoted(name)}. {suggestion(name, self.names)}")
         return self._rows[str(name)]
 
+    def brief(self, rows: Array) -> str:
+        """A short name for a group of points."""
+        names = self.named(rows[:3])
+        return ",".join(names) if len(rows) <= 3 else f"{names[0]} +{len(rows) - 1:,}"
+
     def located(self, row: int) -> str:
         """A point's name, with its coordinates if they are few."""
         short = 0 < len(self.columns) <= 4
@@ -133,6 +138,21 @@ class Dataset(Frozen, Shown):
                 "takes text: kmodes, kprototypes or rock."
             )
         return self.points
+
+    @cached_property
+    def categories(self) -> dict[str, tuple[Array, Array]]:
+        """For each text column: its distinct values, and which of them each point has."""
+        return {c: np.unique(v.astype(str), return_inverse=True) for c, v in self.text.items()}
+
+    def embedded(self, numbers: Array, codes: Sequence[Array]) -> Array:
+        """Coordinates to draw by: the numbers, then a 0 or 1 for each value of each text column."""
+        values = (range(min(len(values), 30)) for values, _ in self.categories.values())
+        flags = [each[:, None] == np.array(v) for each, v in zip(codes, values, strict=True)]
+        return np.hstack([numbers, *flags]) if flags else numbers
+
+    @property
+    def drawn(self) -> Array:
+        return self.embedded(self.points, [codes for _, codes in self.categories.values()])
 
     def moved(self, name: str, to: Any) -> "Dataset":
         """A copy with one point somewhere else."""

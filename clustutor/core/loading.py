@@ -24,6 +24,7 @@ class Bundled:
 
 
 BUNDLED = {
+    "house-votes-1984": Bundled(missing="category", answer="Class"),
     "breast-cancer": Bundled(answer="diagnosis"),
     "tan-six-points": Bundled("Tan prints these to two decimals; his distances need these four."),
     "tan-la-times": Bundled("These are counts of documents, by cluster and class."),
@@ -48,8 +49,9 @@ def load(
 ) -> Dataset:
     """A data set from a bundled name, a path, pasted text, a DataFrame, an array or a list.
 
-    columns picks columns, by name or position. missing="drop" leaves out incomplete rows, and says
-    so. The rest settle what a file leaves in doubt; an error names the one to pass.
+    columns picks columns, by name or position. missing="drop" leaves out incomplete rows, and
+    "category" keeps a gap in a text column as the value "?"; the data set says so. The rest settle
+    what a file leaves in doubt, and an error names the one to pass.
     """
     if isinstance(source, str) and source.lower() in SHAPES:
         source = generate(source)
@@ -71,7 +73,9 @@ def load(
         cells = from_rows(*rows_of(source, sheet, encoding), header)
     else:
         cells = _in_memory(source)
-    missing = one_of("policy for missing values", missing or "refuse", ("refuse", "drop"))
+    missing = one_of(
+        "policy for missing values", missing or "refuse", ("refuse", "drop", "category")
+    )
     return dataset(cells, columns, missing, decimal)
 
 
@@ -117,6 +121,10 @@ def _in_memory(source: Any) -> Sheet:
         )
     items = list(source)
     within_limit("A data set", len(items), MAX_POINTS)
+    if items and all(isinstance(item, set | frozenset) for item in items):  # baskets
+        goods = sorted(set().union(*items), key=str)
+        holds = [np.array([good in item for item in items]) for good in goods]
+        return Sheet(list(map(str, goods)), holds, range(1, len(items) + 1))
     rows_given = [
         (number, list(item) if np.iterable(item) and not isinstance(item, str) else [item])
         for number, item in enumerate(items, 1)

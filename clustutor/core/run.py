@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 UNREMARKABLE = {
     ("metric", "euclidean"), ("seed", 0), ("max_rounds", 300), ("empty", "farthest"),
-    ("incremental", False),
+    ("incremental", False), ("init", "k-means++"),
 }  # fmt: skip
 ROWS_SHOWN = 20
 TURNS_SHOWN = 16  # a loop with more turns than this is shortened in explain()

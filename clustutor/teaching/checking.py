@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..clustering.dbscan import DBSCAN
 from ..clustering.diana import Diana
 from ..clustering.kmeans import KMeans
 from ..clustering.kmedoids import KMedoids
@@ -17,7 +18,7 @@ from ..measures.measure import Measure
 from ..outliers.threshold import Threshold
 from .answers import ROLES, Typed, spelled
 from .checkpoints import checkpoints
-from .mistakes import MISTAKES
+from .mistakes import MISTAKES, Strict, changed
 from .questions import Question, question
 from .variants import by_hand, other_ties, varied
 
@@ -59,8 +60,6 @@ def check(run: Result, answer: Any, at: Any = None, what: str | None = None) -> 
         m.name: (m.words, wrong) for m in MISTAKES if (wrong := _giving(asked, m.made_in(run)))
     }
     causes = causes or dict(_other_causes(run, asked))
-    if "float error" in causes:
-        causes.pop("< for <=", None)  # typed by hand, it would be the same slip
     if not causes:
         return Verdict(False, working=_where_to_look(run, asked))
     words = [words for words, _ in causes.values()]
@@ -85,13 +84,14 @@ def accepted(run: Any, asked: Question) -> str | None:
     agreed = np.asarray(asked.agrees(run, Typed.fits))
     if agreed.all():
         return right
-    if isinstance(run, KMeans | KMedoids | Diana):
-        if any(other and np.all(asked.agrees(other, Typed.fits)) for other in other_ties(run)):
-            return f"You took the other side of a tie, which is just as good. We have this. {right}"
+    others = other_ties(run) if isinstance(run, KMeans | KMedoids | Diana) else ()
+    if any(other and np.all(asked.agrees(other, Typed.fits)) for other in others):
+        return f"You took the other side of a tie, which is just as good. We have this. {right}"
     if asked.typed:
         cuts = isinstance(run, Threshold)
         for other in filter(None, by_hand(run.run if cuts else run)):
-            agreed = agreed | asked.agrees(Threshold(other, run.top) if cuts else other, Typed.fits)
+            other = Threshold(other, run.top) if cuts else other
+            agreed = agreed | asked.agrees(other, lambda t, v: t.decimals > 1 and t.fits(v))
         # Elsewhere there are too many places where one may round, so allow for it at the end.
         units = 1.5 if isinstance(run, Measure | KMeans) else 0.5
 
@@ -130,6 +130,18 @@ def _other_causes(run: Any, asked: Question) -> Iterator[tuple[str, tuple[str, A
             sign = "The sign is turned, as in scikit-learn's negative_outlier_factor_."
             yield from [] if as_run else rest
             yield "sign", (sign, run)
+    if isinstance(run, DBSCAN) and asked.rows is not None and (run.data.points % 1).any():
+        # Which of the pairs at exactly Eps a library loses depends on its arithmetic. Losing some
+        # gives clusters that lie between those from losing all and from losing none.
+        strict = varied(run, Strict)
+        if _inside(strict.labels, asked.rows, strict.core) and _inside(
+            asked.rows, run.labels, run.core
+        ):
+            lost = next(m for m in MISTAKES if m.name == "float error")
+            if ((strict.labels < 0) >= (asked.rows < 0)).all() and (
+                asked.rows[run.labels < 0] < 0
+            ).all():
+                yield lost.name, (lost.words, changed(strict, labels=asked.rows))
     if isinstance(run, KMeans) and asked.what in ("the clusters", "the centres"):
         labels = asked.rows
         centres = np.reshape([typed.value for typed in asked.typed], (-1, run.points.shape[1]))
@@ -141,6 +153,12 @@ def _other_causes(run: Any, asked: Question) -> Iterator[tuple[str, tuple[str, A
                 "k-means can stop there, but from another start: it is a different local minimum."
             )
             yield "other start", (words, settled)
+
+
+def _inside(finer: Any, coarser: Any, among: Any) -> bool:
+    """Whether each cluster of one labelling lies within a single cluster of another."""
+    among = among & (finer >= 0)
+    return len(set(zip(finer[among], coarser[among], strict=True))) == len(set(finer[among]))
 
 
 def _parting(run: Any, wrong: Any, asked: Question) -> list[Block]:

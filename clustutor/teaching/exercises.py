@@ -21,8 +21,7 @@ class Exercise(Shown):
     def __init__(self, topic: str, seed: int = 0) -> None:
         self.topic, self.seed = one_of("topic", topic, TOPICS), seed
         random = seeded(seed, stream=sum(self.topic.encode()))
-        while not _is_good(problem := TOPICS[self.topic](random)):
-            pass
+        problem = next(filter(_is_good, (TOPICS[self.topic](random) for _ in range(5_000))))
         self.problem, self.run, self.answer, self.at = (
             problem,
             problem.run,
@@ -51,7 +50,7 @@ class Exercise(Shown):
         points = list(checkpoints(self.run, row))[:-1]
         early = points[: min(4, (len(points) + 1) // 2)]
         values = [f"Check {point.label}: it is {spelled(point.read(self.run))}." for point in early]
-        definition = " ".join(type(self.run).__doc__.split("\n\n")[0].split())
+        definition = " ".join((type(self.run).__doc__ or "").split("\n\n")[0].split())
         steps = "; ".join(line.strip() for line in getattr(self.run, "pseudocode", ()))
         return [f"The method: {steps}." if steps else definition, *values]
 

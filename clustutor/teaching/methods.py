@@ -3,12 +3,21 @@
 from typing import Any
 
 from ..clustering.agglomerative import Agglomerative
+from ..clustering.birch import BIRCH
 from ..clustering.bisecting import BisectingKMeans
+from ..clustering.cure import CURE
 from ..clustering.dbscan import DBSCAN
 from ..clustering.diana import Diana
+from ..clustering.fuzzy import FuzzyCMeans
+from ..clustering.grid import GridClusters
 from ..clustering.k_distance import KDistancePlot
 from ..clustering.kmeans import KMeans
 from ..clustering.kmedoids import KMedoids
+from ..clustering.kprototypes import KModes, KPrototypes
+from ..clustering.mixture import GaussianMixture
+from ..clustering.optics import OPTICS
+from ..clustering.rock import ROCK
+from ..clustering.rough import RoughKMeans
 from ..core.dataset import Dataset
 from ..core.run import Run, parameters
 from ..outliers.clustering_based import ClusterOutliers
@@ -34,6 +43,9 @@ METHODS: dict[str, Any] = {
     "dbscan": DBSCAN, "k_distance_plot": KDistancePlot,
     "kmeans": KMeans, "bisecting_kmeans": BisectingKMeans, "kmedoids": KMedoids,
     "agglomerative": Agglomerative, "diana": Diana,
+    "kmodes": KModes, "kprototypes": KPrototypes, "birch": BIRCH, "cure": CURE, "rock": ROCK,
+    "optics": OPTICS, "grid_clusters": GridClusters, "gaussian_mixture": GaussianMixture,
+    "fuzzy_cmeans": FuzzyCMeans, "rough_kmeans": RoughKMeans,
 }  # fmt: skip
 
 

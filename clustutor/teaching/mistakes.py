@@ -125,8 +125,8 @@ class RawFloats:
 
 class BordersSpread:
     def spreading(self, core: Array, others: Array, near: Array) -> Array:
-        while ((wider := (near & core[others]).any(axis=1)) != core).any():
-            core = wider
+        while (wider := np.flatnonzero((near & core[others]).any(axis=1) & ~core)).size:
+            core = core | np.isin(np.arange(len(core)), wider)
         return core
 
 
@@ -157,7 +157,9 @@ def _sizes(run: Any) -> Array:
 
 
 def _stopped(run: KMeans) -> list[Any]:
-    return [varied(run, max_rounds=rounds) for rounds in range(1, min(run.rounds, 20))]
+    return [
+        varied(run, max_rounds=rounds) for rounds in range(1, min(run.rounds - run.converged, 20))
+    ]
 
 
 def _noise_counted(measure: Any) -> Any:

@@ -54,7 +54,7 @@ def by_hand(run: Any) -> Iterator[Any]:
         return
     for decimals in (2, 3, 4):
         data = from_distances(run.space.between(ALL).round(decimals), run.data.names)
-        given = {"labels": run.source} if isinstance(run, Measure) else {}
+        given = {"labels": vars(run)["source"]} if isinstance(run, Measure) else {}
         if hasattr(run, "near"):  # rounding must not make ties of its own
             yield from (varied(run, _rounding(decimals, stage)) for stage in (1, 2, 3))
         if not hasattr(run, "near") or not hasattr(run, "densities"):
@@ -101,7 +101,7 @@ def _other_assignments(run: KMeans) -> Iterator[Any]:
 
     class Scripted:
         def nearest(self: Any, centres: Array, rows: Any = ALL) -> Array:
-            tied = self.tying(self.distances(centres, rows), rows)
+            tied = run.tying(run.distances(centres, rows), rows)
             labels = tied.argmax(axis=0)
             for at in np.flatnonzero(tied.sum(axis=0) > 1):
                 options = np.flatnonzero(tied[:, at])
@@ -112,7 +112,7 @@ def _other_assignments(run: KMeans) -> Iterator[Any]:
             return labels
 
     method = type("KMeans", (Scripted, type(run)), {})
-    for script in islice(scripts, TRIES):  # the list grows as ties are met
+    for script in islice(scripts, TRIES):  # noqa: B007 (nearest() reads it, and extends the list)
         made: list[int] = []
         yield varied(run, method=method)
 

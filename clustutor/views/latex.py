@@ -88,7 +88,8 @@ def _block(block: Block) -> str:
                 " & ".join(row) + r" \\" for row in _cells(block, _cell, r"\underline{%s}")
             )
             columns, body = "l" + "r" * (len(block.header) - 1), "\n".join(rows)
-            return f"\\fit{{\\begin{{tabular}}{{{columns}}}\n{head} \\hline\n{body}\n\\end{{tabular}}}}"
+            body = f"{head} \\hline\n{body}"
+            return f"\\fit{{\\begin{{tabular}}{{{columns}}}\n{body}\n\\end{{tabular}}}}"
     return escaped(block)
 
 

@@ -13,7 +13,7 @@ class Plane:
     """Two directions through the data. It outlives edits, so that a drag does not turn the view."""
 
     def __init__(self, data: Dataset) -> None:
-        count = len(data.columns)
+        count = data.drawn.shape[1]
         self.faithful = 1 <= count <= 2 and not data.text  # distances look as long as they are
         self.flat = count == 1 and not data.text
         self.origin, self.axes = np.zeros(count), np.eye(count, 2)
@@ -23,16 +23,17 @@ class Plane:
             self.labels = ("", "")
             self.caption = "Only distances are known: a map fitted to them"
         elif not self.faithful:
-            self.origin = data.points.mean(axis=0)
-            centred = data.points - self.origin
+            self.origin = data.drawn.mean(axis=0)
+            centred = data.drawn - self.origin
+            width = len(data.columns) + len(data.text)
             self.axes, share = _leading(centred.T @ centred)
             self.labels = ("first principal component", "second principal component")
-            self.caption = f"A flat view of {count} columns ({share:.0%} of the variance)"
+            self.caption = f"A flat view of {width} columns ({share:.0%} of the variance)"
 
     def place(self, data: Dataset) -> Array:
         """The position of every point."""
         if data.matrix is None:
-            return self.project(data.points)
+            return self.project(data.drawn)
         products = data.matrix**2 / -2  # classical scaling
         products -= products.mean(axis=0)
         products -= products.mean(axis=1, keepdims=True)

@@ -116,9 +116,19 @@ class PointsPanel(Panel):
             yield from self._names(ax, np.array(list(dict.fromkeys(named))[:8]))
         self._list_clusters()
 
+    def _sole_colour(self, mark: Points | Centres) -> str | None:
+        """For the legend: the colour of a mark that uses one to stand out, not to show clusters."""
+        if (
+            mark.clusters is None
+            or getattr(mark, "numbered", False)
+            or len(np.unique(mark.clusters)) != 1
+        ):
+            return None
+        return self.colour(mark.clusters[0])
+
     def _points(self, mark: Points) -> Iterator[Artist]:
         at = self.at[np.asarray(mark.rows, dtype=int)]
-        self.styled(marker(mark.shape, 7), mark.legend)
+        self.styled(marker(mark.shape, 7, self._sole_colour(mark)), mark.legend)
         if mark.clusters is None:
             if len(at):
                 yield line(at[:, 0], at[:, 1], marker(mark.shape, self.size))
@@ -180,7 +190,7 @@ class PointsPanel(Panel):
         return self._area(outline, style, style["color"] + "1c" if mark.filled else "none")
 
     def _centres(self, mark: Centres) -> Iterator[Artist]:
-        self.styled(marker(mark.shape, 8) | {"markersize": 8}, mark.legend)
+        self.styled(marker(mark.shape, 8, self._sole_colour(mark)) | {"markersize": 8}, mark.legend)
         clusters = np.arange(len(mark.at)) if mark.clusters is None else mark.clusters
         yield from self._markers(self.plane.project(mark.at), mark.shape, clusters)
 

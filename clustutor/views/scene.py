@@ -42,6 +42,7 @@ class Scene:
         if run.data is not self.data:
             shade = dict(zip(self.data.names, self.shades, strict=True))
             self.shades = np.array([shade.get(name, -1) for name in run.data.names])
+            self.plane = Plane(run.data) if run.data.text else self.plane  # a value may be gone
             self.data, self.positions = run.data, self.plane.place(run.data)
             left, right, bottom, top = self.limits
             if ((self.positions < (left, bottom)) | (self.positions > (right, top))).any():

@@ -16,7 +16,7 @@ class PracticeBox(ipywidgets.VBox):
         self.question, self.feedback = ipywidgets.HTML(), ipywidgets.HTML()
         self.entry = ipywidgets.Text(description="Answer", layout={"width": "26em"})
         self.entry.style.description_width = "initial"
-        self.entry.on_msg(lambda _, message, __: message.get("event") == "submit" and self.check())
+        self.entry.on_msg(lambda *_: self.check())  # its only message is that Enter was pressed
         actions = {
             "Check": self.check,
             "Hint": self.hint,
