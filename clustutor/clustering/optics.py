@@ -138,7 +138,7 @@ class OPTICS(Run):
             self.space.around(row)[before],
             self.reachability[row],
         )
-        marks = [
+        marks: list[Mark] = [
             Ball(before, core, self.space.metric, "core distance"),
             Links(before, [row], "arrow"),
         ]

@@ -17,6 +17,7 @@ from . import ties
 from .arrays import ALL, Array, Rows, numbered
 from .checks import InputError
 from .metrics import METRICS, Metric
+from .sieve import sieve
 
 THREADS = min(os.cpu_count() or 1, 4)
 MAX_PAIRS = 30_000_000  # points times neighbours, at 16 bytes each
@@ -203,6 +204,17 @@ class CoordinateSpace(Space):
         return keys
 
     def _search(self, places: Array | None, width: int) -> tuple[Array, Array]:
+        count, columns = len(self.first), self.points.shape[1]
+        if self.metric.p == 2 and columns >= 5 and count <= 300 * 2 ** min(columns - 2, 20):
+            rows, search = (
+                np.arange(count) if places is None else places,
+                sieve(self.points[self.first], width),
+            )
+            parts = in_parts(lambda part: search(rows[part]), len(rows), count // 6 + 1) or [
+                np.empty((2, 0, width), int)
+            ]
+            lengths, found = map(np.concatenate, zip(*parts, strict=True))
+            return self.metric.distance(lengths), found
         tree = self._tree
         asked = tree.indices if places is None else places  # in tree order, the cache stays warm
         lengths, found = tree.query(
