@@ -35,7 +35,7 @@ class Alternating(Partition):
         usual = (
             (self.usual_starts if len(self.points) <= 2000 else 3) if starts.is_default(init) else 1
         )
-        random, best = seeded(seed), None
+        random, best = seeded(seed) if isinstance(init, str) else None, None
         self.tries = self.restarts or usual
         for _ in range(self.tries):
             start = starts.choose(self, init, random)
@@ -123,10 +123,9 @@ class Alternating(Partition):
 
     def _start(self) -> Step:
         best = [Remark(f"Of {self.tries} such starts, this one ended best.")] * (self.tries > 1)
+        working = self.start.working or self.start.listing() * (not self.data.text)
         state = {"centres": self.start.centres}
-        return Step(
-            1, self.start.sentence, [*self.start.working, *best], self.picture(None, 0), state
-        )
+        return Step(1, self.start.sentence, [*working, *best], self.picture(None, 0), state)
 
     def _finish(self) -> Step:
         marks = self.picture(self.assignment, self.rounds)

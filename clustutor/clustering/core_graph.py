@@ -55,8 +55,10 @@ class CoreGraph:
         """The core places as a search from the seeds meets them, and where it came from to each."""
         root = len(self.component)  # an extra node that leads to every seed
         from_root = np.array([np.full(len(seeds), root), seeds])
-        starts, ends = np.hstack([self.links.nonzero(), *self.bridges, from_root])
-        graph = csr_array((np.ones(len(starts)), (starts, ends)), (root + 1, root + 1))
+        starts, ends = np.hstack([*self.bridges, from_root])
+        links, shape = self.links, (root + 1, root + 1)
+        graph = csr_array((links.data, links.indices, np.r_[links.indptr, links.nnz]), shape)
+        graph += csr_array((np.ones(len(starts)), (starts, ends)), shape)
         order, came_from = breadth_first_order(graph, root, directed=False)
         came_from[seeds] = seeds
         return order[1:], came_from[:-1]

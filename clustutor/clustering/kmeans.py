@@ -56,6 +56,8 @@ class KMeans(NearestCentre):
         self.error = "d^2" if self.metric == "euclidean" else "d"
         self.offset = groups.offset(self.points)
         self.shifted = self.points - self.offset if self.offset.any() else self.points
+        # A centre is a rounded mean, so it is blurred even where the points are whole numbers.
+        self.blur = 2 * self.space.blur + 4 * np.spacing(np.abs(self.offset)).sum()
         self.fit(init, seed, max_rounds, restarts)
         self.labels, self.centres = self.assignment, self.trail[-1]
 
@@ -90,9 +92,7 @@ class KMeans(NearestCentre):
     def tying(self, distances: Array, rows: Any) -> Array:
         metric = self.space.metric
         least = metric.length(distances.min(axis=0))
-        # A centre is a rounded mean, so it is blurred even where the points are whole numbers.
-        blurred = 2 * self.space.blur[rows] + 4 * np.spacing(np.abs(self.offset)).sum()
-        return distances <= metric.distance(least + ties.slack(least, blurred))
+        return distances <= metric.distance(least + ties.slack(least, self.blur[rows]))
 
     def assigner(self) -> Callable[[Array], Array]:
         if len(self.points) < 2000 or self.k == 1:
@@ -114,7 +114,7 @@ class KMeans(NearestCentre):
             lead[rows] = metric.length(distances.min(axis=0)) - to_own * (1 + 1e-9) - margin
             return self.refilled(labels, centres)[0]
 
-        margin = 4 * self.space.blur.max() + 8 * np.spacing(np.abs(self.offset)).sum()
+        margin = 2 * self.blur.max()
         return assign
 
     def update(self, labels: Array, centres: Array) -> Array:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.random import RandomState
 
 from ..core import ties
 from ..core.arrays import Array
@@ -34,12 +33,15 @@ class Start:
     sentence: str
     working: Sequence[Block] = ()
 
+    def listing(self) -> list[Block]:
+        return [formula("c_# = #", c, vector(centre)) for c, centre in enumerate(self.centres[:8])]
+
 
 def is_default(init: Any) -> bool:
     return isinstance(init, str) and init == "k-means++"
 
 
-def choose(run: "Alternating", init: Any, random: RandomState) -> Start:
+def choose(run: "Alternating", init: Any, random: Any) -> Start:
     if isinstance(init, Start):
         return init
     if not isinstance(init, str):
@@ -47,7 +49,7 @@ def choose(run: "Alternating", init: Any, random: RandomState) -> Start:
     strategy = one_of("start", init.replace("kmeans", "k-means").removesuffix("-first"), STRATEGIES)
     if strategy == "hierarchical":
         centres = means(run.points, Agglomerative(run.data, "ward").cut(run.k), run.k)
-        return Start(centres, f"{STRATEGIES[strategy]}.", _listing(centres))
+        return Start(centres, f"{STRATEGIES[strategy]}.")
     rows, cells = [random.randint(len(run.points))], []
     blurred = 2 * ties.blur(run.points).sum(axis=1).max() if strategy == "farthest" else 0
     gaps = np.full(len(run.points), np.inf)
@@ -73,16 +75,12 @@ def choose(run: "Alternating", init: Any, random: RandomState) -> Start:
 def _given(run: "Alternating", init: Any) -> Start:
     if not np.iterable(init):
         raise InputError(f"init must be point names, centres, or one of {listed(STRATEGIES)}.")
-    items = init.to_numpy() if hasattr(init, "to_numpy") else list(init)
+    items = np.asarray(init) if hasattr(init, "shape") else list(init)
     if len(items) != run.k:
         raise InputError(f"init gives {counted(len(items), 'centre')}, but k is {run.k}.")
     if all(isinstance(item, str) for item in items):
         centres = run.points[[run.data.row(name) for name in items]]
-        return Start(
-            centres,
-            f"Start from the points {listed(items)}.",
-            _listing(centres) * (not run.data.text),
-        )
+        return Start(centres, f"Start from the points {listed(items)}.")
     if run.data.text:
         raise InputError("For data with text columns, give init as point names.")
     centres = load(init if isinstance(init, np.ndarray) else items).numbers()
@@ -91,7 +89,7 @@ def _given(run: "Alternating", init: Any) -> Start:
             f"Each centre in init has {counted(centres.shape[1], 'number')}, but the data has "
             f"the columns {listed(run.data.columns)}."
         )
-    return Start(centres, "Start from the given centres.", _listing(centres))
+    return Start(centres, "Start from the given centres.")
 
 
 def resized(run: "Alternating", k: Any) -> Any:
@@ -102,7 +100,3 @@ def resized(run: "Alternating", k: Any) -> Any:
     while len(centres) < k:
         centres = np.vstack([centres, run.points[run.distances(centres).min(axis=0).argmax()]])
     return centres[:k]
-
-
-def _listing(centres: Array) -> list[Block]:
-    return [formula("c_# = #", c, vector(centre)) for c, centre in enumerate(centres[:8])]

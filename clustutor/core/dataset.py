@@ -51,6 +51,9 @@ class Dataset(Frozen, Shown):
     def __len__(self) -> int:
         return len(self.points)
 
+    def __contains__(self, name: Any) -> bool:
+        return str(name) in self._rows
+
     @cached_property
     def names(self) -> tuple[str, ...]:
         return self._given_names or tuple(f"X{i}" for i in range(1, len(self) + 1))

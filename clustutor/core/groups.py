@@ -9,7 +9,9 @@ from .arrays import Array
 def means(points: Array, labels: Array, count: int) -> Array:
     """The mean of each cluster. Every cluster must have a point."""
     n = len(points)
-    if points.shape[1] <= 3 or n < 2000:
+    if n * count <= 20_000:
+        sums = (labels == np.arange(count)[:, None]) @ points
+    elif points.shape[1] <= 3:
         sums = np.column_stack([np.bincount(labels, column, count) for column in points.T])
     else:
         sums = csc_array((np.ones(n), labels, np.arange(n + 1)), (count, n)) @ points
@@ -18,7 +20,8 @@ def means(points: Array, labels: Array, count: int) -> Array:
 
 def offset(points: Array) -> Array:
     """What all the points share in each column. Sums are more exact with it taken off."""
-    return np.array([min(max(0, column.min()), column.max()) for column in points.T])
+    columns = np.ascontiguousarray(points.T)
+    return np.minimum(np.maximum(columns.min(axis=1), 0), columns.max(axis=1))
 
 
 def squared_errors(points: Array, labels: Array, centres: Array) -> Array:

@@ -39,7 +39,7 @@ class Neighbourhoods:
         self.radii[places] = k_distances(table, self.k, counts)
         self.links, self.others, self.distances = self._gather(places, *table)
         self.starts = np.concatenate([[0], self.links.cumsum()])
-        self.weights = counts.astype(float)[self.others]
+        self.weights = np.ones(len(self.others)) if counts.max() == 1 else 1.0 * counts[self.others]
         self.weights[self.starts[:-1]] -= 1
         self.sizes = np.add.reduceat(self.weights, self.starts[:-1])
 

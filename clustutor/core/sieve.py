@@ -12,7 +12,7 @@ from .arrays import Array
 
 
 def sieve(points: Array, width: int) -> Callable[[Array], tuple[Array, Array]]:
-    """A search that gives, for some rows, the Euclidean lengths to their nearest rows, and those."""
+    """A search that gives the Euclidean lengths from some rows to their nearest, and those."""
     count, columns = points.shape
     centred = points - points.mean(axis=0)
     centred = (centred / (np.abs(centred).max() or 1)).astype(np.float32)

@@ -95,7 +95,7 @@ def _parsed(text: str, data: Dataset | None, single: bool) -> Any:
         raise InputError(
             "Type an answer first." if not text else "That answer is too long to read."
         )
-    if data is not None and text in data.names and number(text) is None:
+    if data is not None and text in data and number(text) is None:
         return text
     text = re.sub(r"\s*/\s*", "/", text)
     if single and re.fullmatch(r"[+-]?\d+,\d+", text):
@@ -117,12 +117,12 @@ def _words(text: str, data: Dataset | None) -> list[str]:
 
 
 def _is_name(word: str, data: Dataset | None) -> bool:
-    return data is not None and (word in data.names or word.upper() in data.names)
+    return data is not None and (word in data or word.upper() in data)
 
 
 def row(data: Dataset, name: Any) -> int:
     """A point by its name. Letter case is forgiven where that leaves no doubt."""
-    if str(name) not in data.names:
+    if str(name) not in data:
         alike = [other for other in data.names if other.lower() == str(name).lower()]
         name = alike[0] if len(alike) == 1 else name
     return data.row(name)

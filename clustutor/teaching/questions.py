@@ -121,7 +121,7 @@ def _of_scores(
 
 def _is_word(given: Any, data: Any) -> bool:
     """Text that is neither a number nor like a name, such as a sum that was left unworked."""
-    return isinstance(given, str) and given not in data.names and not given.isalnum()
+    return isinstance(given, str) and given not in data and not given.isalnum()
 
 
 def neighbours(run: Any, row: int) -> tuple[str, ...]:
