@@ -134,7 +134,7 @@ RACES = {
     ),
     **{
         f"{name} link / SciPy": tree(name, linkage)
-        for name in ("single", "average", "centroid", "ward")
+        for name in ("single", "complete", "average", "weighted", "centroid", "ward")
     },
     "OPTICS / scikit-learn": (
         3_000,
@@ -145,6 +145,26 @@ RACES = {
         5_000,
         lambda x, _: ct.gaussian_mixture(x, CLUSTERS, start(x), max_rounds=5).weights,
         lambda x, _, __: their_mixture(x),
+    ),
+    "Calinski-Harabasz / scikit-learn": (
+        100_000,
+        lambda x, _: ct.measures.calinski_harabasz(x, labels(x)).value,
+        lambda x, _, __: metrics.calinski_harabasz_score(x, labels(x)),
+    ),
+    # These two differ from their peers in convention, so only the number of clusters must agree.
+    "bisecting k-means / scikit-learn": (
+        5_000,
+        lambda x, _: ct.bisecting_kmeans(x, CLUSTERS).labels.max(),
+        lambda x, _, __: (
+            cluster.BisectingKMeans(CLUSTERS, n_init=5, random_state=0).fit(x).labels_.max()
+        ),
+    ),
+    "BIRCH / scikit-learn": (
+        3_000,
+        lambda x, eps: ct.birch(x, CLUSTERS, eps / 2, 50).labels.max(),
+        lambda x, eps, _: (
+            cluster.Birch(threshold=eps / 2, n_clusters=CLUSTERS).fit(x).labels_.max()
+        ),
     ),
     "DBSCAN / compiled dbscan": (
         100_000,
@@ -161,7 +181,7 @@ def race(name, n, columns, kind):
     eps = eps_for(x)
     mine, our_time = timed(lambda: ours(x, eps))
     threaded = "jobs" in peer.__code__.co_varnames or name.startswith(
-        ("k-means", "silhouette", "mixture")
+        ("k-means", "bisecting", "silhouette", "mixture")
     )
     theirs, their_time = (
         at_its_best(lambda jobs: peer(x, eps, jobs)) if threaded else timed(lambda: peer(x, eps, 1))

@@ -127,6 +127,19 @@ def test_stepping_clicking_dragging_and_the_keyboard(jupyter):
     jupyter.leave(page)
 
 
+def test_opening_an_explorer_leaves_its_settings_alone(jupyter):
+    page = jupyter.run_cells(
+        "import clustutor as ct",
+        *(f"ct.explore(ct.dbscan('moons', {e}, 4))" for e in (0.25, 0.4469)),
+    )
+    expect(page.locator(".ct-board")).to_have_count(2)
+    for explorer, eps in zip(page.locator(".ct-explorer").all(), (0.25, 0.4469), strict=True):
+        explorer.locator(".noUi-handle").last.press("ArrowRight")
+        heading = f"DBSCAN (eps = {eps}, min_pts = 5)"
+        expect(explorer.locator(".ct-board")).to_have_attribute("data-heading", heading)
+    jupyter.leave(page)
+
+
 def test_the_practice_box_and_the_workbench(jupyter, tmp_path):
     opening = "import clustutor as ct\n"
     page = jupyter.run_cells(opening + "ct.exercise('hopkins', 1)", "ct.workbench()")

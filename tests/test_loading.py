@@ -46,6 +46,13 @@ def test_names_survive_their_encoding(tmp_path, encoding, names):
     assert ct.load(tmp_path / "points.csv").names == names
 
 
+@pytest.mark.parametrize("cell", ["1,200.25", "1.200,25", "1\xa0200,25", "1 200.25"])
+def test_thousands_marks_that_leave_no_doubt(tmp_path, cell):
+    (tmp_path / "a.csv").write_text(f"name;x\nZoë;{cell}\nMüller;\u22124\n", encoding="utf-8")
+    data = ct.load(tmp_path / "a.csv")
+    assert (data.names, list(data.points[:, 0])) == (("Zoë", "Müller"), [1200.25, -4])
+
+
 def test_a_workbook(tmp_path):
     frame = pd.DataFrame(POINTS, list("abc"), ["x", "y"])
     frame.to_excel(tmp_path / "one.xlsx", startrow=2, startcol=1)
@@ -96,7 +103,7 @@ def test_dropping_is_asked_for_and_reported():
         (np.array([[1, 2], [3, np.nan]]), "Row 2, column 'y' is missing"),
         (np.ma.masked_equal([[1, 2], [3, 9]], 9), "Row 2, column 'y' is missing"),
         (pd.DataFrame({"a": pd.array([1, None])}), "Row 2, column 'a' is missing"),
-        ([1, float("inf")], "Row 2 .*holds inf"),
+        ([1, float("inf")], "Row 2.*holds inf"),
         ([1e200, 1], "at most 1e\\+100"),
         ([1e-200, 0], "smaller unit"),
         (np.array([2**62, 2**62 + 1]), "more digits"),
@@ -104,6 +111,7 @@ def test_dropping_is_asked_for_and_reported():
         ("name,x\n\na,1\nb,2 cm\n", r"Row 4 \(b\), column 'x' holds the text '2 cm'"),
         ("name,x\na,1\na,2\n", "'a' is repeated, at points 1 and 2"),
         ("name,x\na,1\n,2\n", "Row 3 has no name"),
+        ("name,x\na,1\nb,2\nTotal,3\n", "Row 4 .Total. looks like a summary"),
         ("x,x\n1,2\n", "2 columns are called 'x'"),
         ("x\ty\n1,234\t2\n", "decimals or thousands"),
         ("x\n1,5\n2,5\n", "decimal comma"),

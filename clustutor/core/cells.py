@@ -13,7 +13,8 @@ from .checks import InputError, quoted
 
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "?", "-", "--"}
 NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|[+-]?inf(inity)?", re.IGNORECASE)
-WITH_COMMA = re.compile(r"[+-]?\d*,\d+([eE][+-]?\d+)?")
+GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}((,\d{3})+\.\d+|(,\d{3}){2,}|(\s\d{3})+(\.\d+)?)")
+WITH_COMMA = re.compile(r"[+-]?\d*([.\s]\d{3})*,\d+([eE][+-]?\d+)?")
 THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[,.]\d{3}")
 
 
@@ -23,6 +24,8 @@ def value(cell: Any, decimal: str = ".") -> float | None:
         text = cell.strip().replace("\u2212", "-")
         if decimal == ",":
             text = text.translate({ord(","): ".", ord("."): ","})
+        if GROUPED.fullmatch(text):
+            text = re.sub(r"[,\s]", "", text)
         if NUMBER.fullmatch(text):
             return _exactly(int(text)) if text.isdigit() and len(text) < 99 else float(text)
         return math.nan if text.lower() in MISSING else None
@@ -59,5 +62,5 @@ def decimal_mark(cells: Iterable[tuple[int, Any]], separator: str) -> str:
 def looks_numeric(cell: Any) -> bool:
     """A number under either decimal mark. An empty cell is not one."""
     if isinstance(cell, str):
-        return bool(NUMBER.fullmatch(cell.replace(",", ".").replace("\u2212", "-")))
+        return any(number == number for mark in ".," if (number := value(cell, mark)) is not None)
     return isinstance(cell, Real | Decimal)

@@ -13,6 +13,7 @@ from .checks import InputError, counted, listed, quoted, suggestion
 from .dataset import Dataset
 from .sheet import NAME_HEADERS, NAME_HEADERS_ANYWHERE, Sheet
 
+SUMMARIES = {"total", "totals", "grand total", "sum", "average", "合计", "总计"}
 GAPS_KEPT = "A missing value counts as the category '?'."
 
 
@@ -44,6 +45,8 @@ def dataset(sheet: Sheet, wanted: Any, missing: str, decimal: str | None) -> Dat
     for title in chosen:
         values, is_text = _parsed(columns[title], decimal)
         gaps[title] = np.isnan(values) & ~is_text
+        for row in np.flatnonzero(np.isinf(values))[:1].tolist():
+            raise InputError(f"{where(row, title)} holds {values[row]}. Give a finite number.")
         if not is_text.any():
             numbers[title] = values
         elif np.isnan(values).all():
@@ -64,6 +67,11 @@ def dataset(sheet: Sheet, wanted: Any, missing: str, decimal: str | None) -> Dat
                 "Fill it in, or pass missing='drop' to leave such rows out."
             )
 
+    if names and names[-1].lower().rstrip(":") in SUMMARIES:
+        raise InputError(
+            f"Row {sheet.row_numbers[-1]} ({names[-1]}) looks like a summary of the others. "
+            "Delete it, or rename it if it is a point."
+        )
     dropped = np.any(list(gaps.values()), axis=0)
     kept = np.flatnonzero(~dropped)
     if dropped.any():

@@ -15,7 +15,7 @@ from charset_normalizer import from_bytes
 from .checks import InputError, listed, suggestion
 
 MAX_BYTES = 100_000_000
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252", "gb18030"]
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252", "gb2312"]
 SEPARATORS = "\t;|, "  # a comma comes late because it may be a decimal comma
 NumberedRows = list[tuple[int, list[Any]]]  # each row with the number that its author sees
 
@@ -59,7 +59,8 @@ def decode(
 ) -> tuple[NumberedRows, str]:
     if name.lower().endswith((".xlsx", ".xlsm")):
         return _sheet(raw, name, sheet), ""
-    text = from_bytes(raw, cp_isolation=[encoding] if encoding else ENCODINGS, threshold=1).best()
+    readings = from_bytes(raw, cp_isolation=[encoding] if encoding else ENCODINGS, threshold=1)
+    text = min(readings, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     if text is None or "\0" in str(text):
         raise InputError(f"{name} is not readable text. Save it as CSV in UTF-8, or as xlsx.")
     return split(str(text))

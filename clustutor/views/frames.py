@@ -16,7 +16,7 @@ from PIL import Image
 
 from .panels import Panel
 
-LEFT, BOTTOM = 52, 37  # room for ticks and axis labels, in CSS pixels
+LEFT, BOTTOM = 59, 37  # room for ticks and axis labels, in CSS pixels
 KEPT = 24
 
 
@@ -25,7 +25,7 @@ class Easel:
         self.figure = Figure((width / 96, height / 96), dpi=96 * scale, facecolor="white")
         self.canvas = FigureCanvasAgg(self.figure)
         self.beside = height < width  # the legend goes where there is room to spare
-        right, under = (108, 0) if self.beside else (8, 42)
+        right, under = (103, 0) if self.beside else (8, 42)
         across, up = width - LEFT - right, height - BOTTOM - under - (22 if titled else 7)
         self.box = (LEFT / width, (BOTTOM + under) / height, across / width, up / height)
         self.ax = self.figure.add_axes(self.box)

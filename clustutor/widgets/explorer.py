@@ -88,10 +88,10 @@ class Explorer(ipywidgets.VBox):
         self._adopt(self.run, at if isinstance(at, str) else None, fit=True)
 
     def close(self) -> None:
-        if self.comm is not None:
-            for part in [*self.controls.values(), *self.children, self]:
-                for widget in (part.layout, getattr(part, "style", None), part):
-                    ipywidgets.Widget.close(widget) if widget else None
+        """Release every widget that it is made of."""
+        for part in [*self.controls.values(), *self.children, self]:
+            for widget in filter(None, (part.layout, getattr(part, "style", None), part)):
+                ipywidgets.Widget.close(widget)
 
     # From a change to the picture.
 
@@ -100,7 +100,8 @@ class Explorer(ipywidgets.VBox):
             return
         with self._reporting():
             wanted = {
-                name: setting(s, self.controls[name].value) for name, s in self._declared.items()
+                name: setting(s, self.controls[name].value, self._start[0].params[name])
+                for name, s in self._declared.items()
             }
             self._adopt(self.run.rerun(**wanted), self.point)
 
