@@ -60,7 +60,8 @@ class KPrototypes(NearestCentre):
         return (*centre[: self.width].tolist(), *modes)
 
     def sliders(self) -> Sequence[Slider | Choice]:
-        return [*super().sliders(), *[Slider("alpha", "alpha", 0.0, 1.0, 0.05)] * (self.width > 0)]
+        mixed = bool(self.width and self.values)
+        return [*super().sliders(), *[Slider("alpha", "alpha", 0.0, 1.0, 0.05)] * mixed]
 
     def distances(self, centres: Array, rows: Any = ALL) -> Array:
         points, width = self.points[rows], self.width

@@ -26,6 +26,7 @@ def control(declared: Slider | Choice, value: Any) -> Any:
     span["step"] /= parts or 1
     if not parts:
         span["min"] = min(value, declared.low + steps % 1 * declared.step)
+        span["max"] = value + math.ceil((declared.high - value) / declared.step) * declared.step
     decimals = max(2, 1 - math.floor(math.log10(declared.step)))
     return ipywidgets.FloatSlider(value, readout_format=f".{decimals}f", **span, **look)
 
