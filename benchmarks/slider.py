@@ -2,8 +2,9 @@
 
     python benchmarks/slider.py
 
-Both sides get the same data, slider and key presses, and take turns in one page. Every press sets a
-value that has not been shown before.
+Both sides get the same data, slider and key presses, and take turns in one page. In the pause after
+a move the explorer makes the next picture along. "Onward" presses go on to new values, so they gain
+from that. "Unforeseen" presses turn round each time, so like a drag or a jump they do not.
 """
 
 import sys
@@ -80,25 +81,28 @@ def measure(jupyter, n, run, colours):
     page.wait_for_selector(".widget-interact img")
     _, ours, theirs = page.locator(".jp-CodeCell").all()[:3]
     count = 9 if n == 11 and "outliers" in run else PRESSES  # k ends at 10
-    slid = [
-        [press(page, cell, ".noUi-handle", "ArrowRight") for cell in (ours, theirs)]
-        for _ in range(count)
-    ]
+
+    def medians(keys):
+        times = [
+            [press(page, cell, ".noUi-handle", key) for cell in (ours, theirs)] for key in keys
+        ]
+        return [median(filter(None, side)) for side in zip(*times, strict=True)]
+
+    onward = medians(["ArrowRight"] * count)
+    unforeseen = medians(["ArrowLeft", "ArrowRight"] * (PRESSES // 2))
     ours.get_by_role("button", name="First").click()
     stepped = [press(page, ours, "[data-do=next]", "Enter") for _ in range(PRESSES)]
     jupyter.leave(page)
-    return [median(filter(None, times)) for times in (*zip(*slid, strict=True), stepped)]
+    return onward, unforeseen, (median(filter(None, stepped)), onward[1])
 
 
 if __name__ == "__main__":
-    print("| Slider | Points | `interact` (ms) | Explorer (ms) | Ratio | Next step (ms) | Ratio |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
+    print("| Slider | Points | Onward | Unforeseen | Next step |\n|---|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch, lab.started(Path(scratch)) as jupyter:
         for name, method in METHODS.items():
             for n in (11, 300, 5000):
-                ours, theirs, step = measure(jupyter, n, *method)
-                print(
-                    f"| {name} | {n:,} | {theirs:.0f} | {ours:.0f} | {theirs / ours:.1f}x "
-                    f"| {step:.0f} | {theirs / step:.1f}x |",
-                    flush=True,
-                )
+                cells = [
+                    f"{theirs:.0f} / {ours:.0f} = {theirs / ours:.1f}x"
+                    for ours, theirs in measure(jupyter, n, *method)
+                ]
+                print(f"| {name} | {n:,} | {' | '.join(cells)} |", flush=True)

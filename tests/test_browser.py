@@ -39,7 +39,7 @@ def test_each_slider_of_each_lesson_moves_its_explorer(jupyter, lesson):
     source = (jupyter.folder / lesson).read_text(encoding="utf-8")
     page = jupyter.run(lesson)
     explorers = page.locator(".ct-explorer")
-    expect(explorers).to_have_count(len(re.findall(r'"Explorer of ', source)))
+    expect(explorers).to_have_count(len(re.findall(r'"Explorer of |ct.workbench', source)))
     expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
     for explorer in explorers.all():
         board = explorer.locator(".ct-board")

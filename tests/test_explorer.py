@@ -1,9 +1,14 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from catalogue import CASES, DATA, METHODS
 
 import clustutor as ct
 from clustutor.views.points import clusters_in
+from clustutor.widgets import foresight
 
 
 def ask(explorer, do, **request):
@@ -92,3 +97,30 @@ def test_a_drag_in_a_flat_view_lands_under_the_pointer():
     explorer._press(explorer.scene.positions[3])
     ask(explorer, "drag", x=0.3, y=0.3)
     assert np.allclose(explorer.scene.positions[3], explorer.scene.under(0.3, 0.3), atol=0.01)
+
+
+@pytest.mark.parametrize("moves", ["+ + + + - - + +", "0 n n n b b + + n", "+ + m + + s + +"])
+def test_pictures_made_ahead_are_those_made_on_demand(moves):
+    def make(explorer, move):
+        eps = explorer.controls["eps"]
+        if move in "+-":
+            eps.value += eps.step * int(move + "1")
+        elif move == "m":
+            explorer.move("X11", (3, 1))
+        else:
+            ask(explorer, {"0": "first", "n": "next", "b": "back", "s": "select"}[move], text="X8")
+        return explorer.board.view
+
+    async def with_pauses(explorer):
+        views, foreseen = [], 0
+        for move in moves.split():
+            ready = [showing.view for showing in explorer._foresight.ready.values()]
+            views.append(make(explorer, move))
+            foreseen += any(view is views[-1] for view in ready)
+            await asyncio.sleep(2 * foresight.PAUSE)
+        return views, foreseen
+
+    eager, plain = (ct.explore(ct.dbscan("table-10-10", 1.3, 3)) for _ in range(2))
+    with patch.object(foresight, "SLOW", 60), ThreadPoolExecutor() as fresh_thread:
+        views, foreseen = fresh_thread.submit(asyncio.run, with_pauses(eager)).result()
+    assert views == [make(plain, move) for move in moves.split()] and foreseen >= 3

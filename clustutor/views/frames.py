@@ -5,6 +5,7 @@ Ticks and legends take most of matplotlib's time and seldom change, so they are 
 
 import base64
 import io
+import threading
 from collections.abc import Callable, Hashable
 from typing import Any
 
@@ -16,7 +17,7 @@ from PIL import Image
 
 from .panels import Panel
 
-LEFT, BOTTOM = 59, 37  # room for ticks and axis labels, in CSS pixels
+LEFT, BOTTOM = 62, 37  # room for ticks and axis labels, in CSS pixels
 KEPT = 24
 
 
@@ -25,7 +26,7 @@ class Easel:
         self.figure = Figure((width / 96, height / 96), dpi=96 * scale, facecolor="white")
         self.canvas = FigureCanvasAgg(self.figure)
         self.beside = height < width  # the legend goes where there is room to spare
-        right, under = (103, 0) if self.beside else (8, 42)
+        right, under = (100, 0) if self.beside else (8, 42)
         across, up = width - LEFT - right, height - BOTTOM - under - (22 if titled else 7)
         self.box = (LEFT / width, (BOTTOM + under) / height, across / width, up / height)
         self.ax = self.figure.add_axes(self.box)
@@ -33,8 +34,13 @@ class Easel:
         strip = [LEFT + across + 9, 0, width, BOTTOM + up] if self.beside else [0, 0, width, under]
         self.strip = Bbox.from_extents(*(edge * scale for edge in strip))
         self.kept: dict[Hashable, Any] = {}
+        self.busy = threading.Lock()  # a kernel may run a cell and a slider on two threads
 
     def paint(self, panel: Panel) -> Image.Image:
+        with self.busy:
+            return self._paint(panel)
+
+    def _paint(self, panel: Panel) -> Image.Image:
         ax, canvas = self.ax, self.canvas
 
         def background() -> None:

@@ -12,7 +12,7 @@ def control(declared: Slider | Choice, value: Any) -> Any:
     look = {
         "description": declared.label,
         "style": {"description_width": "initial"},
-        "layout": {"flex": "1 1 170px", "max_width": "450px", "width": "auto"},
+        "layout": {"flex": "1 1 30%", "max_width": "450px", "width": "auto"},
     }
     if isinstance(declared, Choice):
         return ipywidgets.Dropdown(options=declared.options, value=value, **look)

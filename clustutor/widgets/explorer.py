@@ -12,17 +12,18 @@ from IPython.display import display
 
 from ..core.cells import value
 from ..core.checks import InputError, quoted
-from ..core.formula import show
+from ..core.dataset import Dataset
 from ..core.marks import Centres
 from ..core.run import Run, Slider
 from ..core.steps import Step
-from ..core.working import Pseudocode
-from ..views import html
 from ..views.figures import still
-from ..views.frames import data_url
 from ..views.scene import Scene
 from .board import Board
 from .controls import control, setting
+from .foresight import Foresight
+from .showing import Showing
+
+Settings = tuple[tuple[str, Any], ...]
 
 
 def explore(run: Run, at: int | str = -1) -> "Explorer":
@@ -38,15 +39,12 @@ def explore(run: Run, at: int | str = -1) -> "Explorer":
 class Explorer(ipywidgets.VBox):
     """`run` is the run on show, and `controls` has a slider for each of its parameters."""
 
-    run: Run
-    step: int
-    point: str | None
-    scene: Scene
+    _showing: Showing
 
     def __init__(self, run: Run, at: int | str) -> None:
         self._start = run, at
         self._declared = {slider.name: slider for slider in run.sliders()}
-        self._quiet = False
+        self._quiet, self._foresight = False, Foresight()
         self._held: Callable[[Any], None] | None = None  # moves whatever the pointer holds
         self.controls = {name: control(s, run.params[name]) for name, s in self._declared.items()}
         self.board = Board()
@@ -56,101 +54,90 @@ class Explorer(ipywidgets.VBox):
         for each in self.controls.values():
             each.observe(self._slid, "value")
         self.board.on_msg(self._asked)
-        self.reset()
+        self._show(Showing.opening(run, at, 1))
+
+    @property
+    def run(self) -> Run:
+        return self._showing.run
+
+    @property
+    def current(self) -> Step:
+        """The step on show."""
+        return self._showing.current
+
+    @property
+    def scene(self) -> Scene:
+        return self._showing.scene
 
     # What a user can do. The browser calls these, and so can a notebook.
 
     def go(self, step: int) -> None:
         """Show a step."""
-        self.point, self.step = None, int(np.clip(step, 0, len(self.run.steps) - 1))
-        self._show()
+        then = step - 1 if 0 < step < self._showing.step else step + 1
+        self._show(self._foresight.follow(self._showing, Showing.at_step, step, then))
 
     def select(self, name: str | None) -> None:
         """Show the working of one point, or with None go back to the steps."""
-        self.point = None if name is None else self.run.data.name(self.run.data.row(name))
-        self._show()
+        self._show(self._showing.at_point(name))
 
     def move(self, name: str, to: Any) -> None:
-        self._adopt(self.run.rerun(data=self.run.data.moved(name, to)), name)
+        self._edit(self.run.data.moved(name, to), name)
 
     def add(self, at: Any) -> None:
         data = self.run.data.added(at)
-        self._adopt(self.run.rerun(data=data), data.names[-1])
+        self._edit(data, data.names[-1])
 
     def remove(self, name: str) -> None:
-        self._adopt(self.run.rerun(data=self.run.data.without(name)), None)
+        self._edit(self.run.data.without(name), None)
 
     def reset(self) -> None:
         """Go back to the data, the settings and the view that the explorer opened with."""
-        self.run, at = self._start
-        self.scene = Scene(self.run, self.scene.scale if hasattr(self, "scene") else 1)
-        self.step = len(self.run.steps) - 1 if isinstance(at, str) else at % len(self.run.steps)
-        self._adopt(self.run, at if isinstance(at, str) else None, fit=True)
+        self._show(Showing.opening(*self._start, self.scene.scale))
+        self._fit_controls()
 
     def close(self) -> None:
         """Release every widget that it is made of."""
+        self._foresight.forget()
         for part in [*self.controls.values(), *self.children, self]:
             for widget in filter(None, (part.layout, getattr(part, "style", None), part)):
                 ipywidgets.Widget.close(widget)
 
     # From a change to the picture.
 
-    def _slid(self, _: Any) -> None:
+    def _show(self, showing: Showing) -> None:
+        self.board.view = showing.view
+        self._showing = showing
+
+    def _slid(self, change: Any) -> None:
         if self._quiet:
             return
+        moved, further = change.owner, change.new
+        if not isinstance(moved, ipywidgets.Dropdown):
+            further += moved.step if change.new > change.old else -moved.step
         with self._reporting():
-            wanted = {
-                name: setting(s, self.controls[name].value, self._start[0].params[name])
-                for name, s in self._declared.items()
-            }
-            self._adopt(self.run.rerun(**wanted), self.point)
+            settings = self._settings(moved, change.new), self._settings(moved, further)
+            self._show(self._foresight.follow(self._showing, _set, *settings))
 
-    def _adopt(self, run: Run, point: str | None, fit: bool = False) -> None:
-        last = len(run.steps) - 1
-        self.step = last if self.step == len(self.run.steps) - 1 else min(self.step, last)
-        if fit or run.data is not self.run.data:
-            self._fit_controls(run)
-        self.run, self.point, self._result = run, point, run.steps[-1]
-        self.scene.follow(run, self._result.marks)
-        self._show()
+    def _settings(self, moved: Any, to: Any) -> Settings:
+        """The parameters, with one control at a given value and the rest where they are."""
+        first = self._start[0].params
+        return tuple(
+            (name, setting(self._declared[name], to if each is moved else each.value, first[name]))
+            for name, each in self.controls.items()
+        )
 
-    def _fit_controls(self, run: Run) -> None:
+    def _edit(self, data: Dataset, point: str | None) -> None:
+        self._show(self._showing.rerun(point, data=data))
+        self._fit_controls()
+
+    def _fit_controls(self) -> None:
         self._quiet = True
-        for declared in run.sliders():
-            each, value = self.controls[declared.name], run.params[declared.name]
+        for declared in self.run.sliders():
+            each, value = self.controls[declared.name], self.run.params[declared.name]
             if isinstance(declared, Slider) and isinstance(each, ipywidgets.IntSlider):
                 each.max = declared.high
             each.value = each.min if value is None else value
         self._quiet = False
-
-    @property
-    def current(self) -> Step:
-        """The step on show."""
-        if self.point is None and self.step == len(self.run.steps) - 1:
-            return self._result
-        return self.run.step(self.step if self.point is None else self.point)
-
-    def _show(self) -> None:
-        run, step, data = self.run, self.current, self.run.data
-        row = None if self.point is None else data.row(self.point)
-        picture, chart, *_ = [*map(data_url, self.scene.paint(step.marks)), ""]
-        count = len(run.steps)
-        self.board.view = {
-            "picture": picture,
-            "chart": chart,
-            "heading": run.heading(),
-            "sentence": step.sentence,
-            "listing": html.fragment([Pseudocode(run.pseudocode, step.line)]),
-            "working": html.fragment(step.blocks()),
-            "result": html.fragment(run.brief_table(16, row)),
-            "step": self.step,
-            "steps": count,
-            "where": f"step {self.step} of {count - 1}" if row is None else "one point",
-            "name": self.point or "",
-            "at": "" if row is None else ", ".join(show(x, 10) for x in data.points[row]),
-            "movable": data.matrix is None and not data.text,
-            "message": "",
-        }
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -174,17 +161,17 @@ class Explorer(ipywidgets.VBox):
             self.board.send("ready")
 
     def _answer(self, request: dict[str, Any]) -> None:
-        scene, data = self.scene, self.run.data
+        scene, data, showing = self.scene, self.run.data, self._showing
         match request:
             case {"do": "first" | "back" | "next" | "last" as where}:
-                goal = {"first": 0, "back": self.step - 1, "next": self.step + 1}
-                self.go(goal.get(where, len(self.run.steps)))
+                goal = {"first": 0, "back": showing.step - 1, "next": showing.step + 1}
+                self.go(goal.get(where, showing.last))
             case {"do": "go", "step": step}:
                 self.go(step)
             case {"do": "select", "text": text}:
                 self.select(text.strip() or None)
             case {"do": "cycle", "by": by}:
-                row = (-1 if by > 0 else 0) if self.point is None else data.row(self.point)
+                row = (-1 if by > 0 else 0) if showing.point is None else data.row(showing.point)
                 self.select(data.name((row + by) % len(data)))
             case {"do": "move", "text": text}:
                 self.move(self._chosen(), _coordinates(text))
@@ -208,8 +195,7 @@ class Explorer(ipywidgets.VBox):
             case {"do": "drop", "x": x, "y": y} if not self._held:
                 self.add(scene.dropped(data.numbers().mean(axis=0), scene.under(x, y)))
             case {"do": "sharpen", "scale": scale}:
-                scene.sharpen(scale)
-                self._show()
+                self._show(showing.sharpened(scale))
 
     def _press(self, pointer: Any) -> None:
         """Take hold of the centre or the point under the pointer. A centre is drawn on top."""
@@ -228,18 +214,18 @@ class Explorer(ipywidgets.VBox):
                 lambda to: self.move(name, scene.dropped(data.numbers()[row], to))
             )
             self.select(name)
-        elif self.point:
+        elif self._showing.point:
             self.select(None)
 
     def _drag_centre(self, mark: Centres, which: int, to: Any) -> None:
         centres = mark.at.copy()
         centres[which] = self.scene.dropped(centres[which], to)
-        self._adopt(self.run.rerun(**{mark.parameter: centres}), None)
+        self._show(self._showing.rerun(None, **{mark.parameter: centres}))
 
     def _chosen(self) -> str:
-        if self.point is None:
+        if self._showing.point is None:
             raise InputError("Choose a point first: click it, or type its name and press Enter.")
-        return self.point
+        return self._showing.point
 
     # How it is stored in a notebook.
 
@@ -250,6 +236,10 @@ class Explorer(ipywidgets.VBox):
         # Two outputs, since JupyterLab shows nothing else of one that holds a dead widget.
         display(self._repr_mimebundle_() | {"text/plain": repr(self)}, raw=True)
         display({"image/png": still(self.run, self.current)}, raw=True)
+
+
+def _set(showing: Showing, settings: Settings) -> Showing:
+    return showing.rerun(showing.point, **dict(settings))
 
 
 def _coordinates(text: str) -> list[float]:
