@@ -47,14 +47,15 @@ def baseline(value):
 # From the key going down until the frame that holds the new picture has been painted.
 TIMER = """cell => { window.timing = new Promise(done => {
   const picture = () => cell.querySelector('.ct-picture, .widget-interact img');
-  const state = () => picture()?.src + cell.querySelector('.ct-where')?.textContent;
+  const images = () => [...cell.querySelectorAll('.ct-pictures img[src], .widget-interact img')];
+  const state = () => images().map(each => each.src) + cell.querySelector('.ct-where')?.textContent;
   const before = picture(), was = state();
   let start;
   addEventListener('keydown', () => (start = performance.now()), {once: true, capture: true});
   const watch = new MutationObserver(async () => {
     if (!picture() || (picture() === before && state() === was)) return;
     watch.disconnect();
-    await picture().decode();
+    await Promise.all(images().map(each => each.decode()));
     requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
   });
   watch.observe(cell, {subtree: true, childList: true, attributes: true});

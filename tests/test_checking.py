@@ -1,9 +1,15 @@
 """Each wrong answer here was worked by hand, or comes from another library."""
 
+from contextlib import suppress
+from decimal import ROUND_HALF_UP, Decimal
+from itertools import product
+
 import numpy as np
+import pandas as pd
 import pytest
-from catalogue import FIVE
-from scipy.cluster.hierarchy import fcluster, linkage
+from catalogue import FIVE, METHODS
+from scipy.cluster.hierarchy import cut_tree, fcluster, linkage
+from scipy.spatial.distance import cdist
 from sklearn.cluster import DBSCAN, KMeans
 from sklearn.metrics import silhouette_score
 from sklearn.neighbors import LocalOutlierFactor, NearestNeighbors
@@ -32,7 +38,7 @@ CLASSES = [0, 0, 0, 0, 1, 1, -1, -1], list("aabbaaab")
         (ct.threshold(OF1), 1.27, None), (ct.threshold(OF1), ["X11", "X7", "X10"], None),
         (ct.threshold(OF1, 6), "X7 X10 X11 X9 X8 X3", None),
         (SHARED, [5, 5, 5, 2, 2, 2, 2], None), (SHARED, "{X1 X2 X3 X4} {X5 X6 X7}", None),
-        (SHARED, "Border", "X4"), (SHARED, "X3 X5", None), (SHARED, {"core": ["X3"]}, None),
+        (SHARED, "Border", "X4"), (SHARED, "X3 X5", None), (SHARED, {"core": ["X3", "X5"]}, None),
         (SHARED, SHARED.core, None), (ct.dbscan(S, 1, 3), "X7 X10 X11", None),
         (LINE, [1, 1, 1, 0], None), (LINE, [10, 1.67], None), (LINE, 4.67, None),
         (LINE, [0, 1, 1, 1], 1), (LINE, 38, 1), (LINE, [[0], [5]], 1),
@@ -138,3 +144,87 @@ def test_other_libraries_are_explained():
 def test_text_is_never_run(answer):
     with pytest.raises(ct.InputError):
         ct.check(OF1, answer, "X9")
+
+
+P = [(0, 0), (1, 0), (0, 1), (8, 8), (9, 8), (8, 9), (20, 0)]
+TWO, ROLES = ct.dbscan(P, 1.5, 3), ct.dbscan(S, 1, 4)
+CENTRES, CUT = ct.kmeans(P, 2, ["X1", "X4"]), ct.threshold(OF1)
+WALK = ct.optics([0, 1, 2, 4, 10, 12, 14, 25], 3, 4)
+FUZZY = ct.fuzzy_cmeans([0, 1, 4], 2, init=[0, 4], max_rounds=1)
+
+
+@pytest.mark.parametrize(
+    ("run", "right", "wrong", "at"),
+    [
+        (ROLES, "core: X5, X1, X6", "core: X1", None),
+        (ROLES, "noise points: X7 X10 X11; core: X1 X5 X6", "noise: X7 X10; core: X1 X5 X6", None),
+        (ROLES, "border point", "core point", "X2"),
+        (TWO, "{X1,X2,X3} {X4,X5,X6}, noise: X7", "{X1,X4} {X2,X3,X5,X6} noise: X7", None),
+        (TWO, "C1 = {X1,X2,X3}, C2 = {X4,X5,X6}", "C1 = {X1,X2}, C2 = {X3,X4,X5,X6}", None),
+        (TWO, "cluster 1: X1 X2 X3\ncluster 2: X4 X5 X6", "X1 X4, X2 X3 X5 X6", None),
+        (TWO, pd.Series([0, 0, 0, 1, 1, 1, -1]).sort_values(), [1, 1, 1, 2, 2, 2, 0], None),
+        (CUT, "outliers: X7, X10 and X11", "outliers: X7, X1, X2", None),
+        (CUT, OF1.scores > 2, 1 * (OF1.scores > 2.6), None),
+        (OF1, "D(X9,2) = {X4, X5, X6}", "D = X4, X5", "X9"),
+        (OF1, "OF1(X9) = (1 + 1.41 + 1.41) / 3 = 1.27", "OF1(X9) = 2.41 / 2 = 1.21", None),
+        (OF1, "3.83/3", "3.93/3", "X9"), (OF1, np.float32(1.28), [1.29], "X9"),
+        (OF1, "X7: 3,54", "X7: 3.54, X10: 2.38", None),
+        (OF1, "X7 > X10 > X11", "X11 > X10 > X7", None),
+        (CENTRES, "c1 = (0.33, 0.33), c2 = (11.25, 6.25)", "c1 = (0.33, 0.33), c2 = (1, 6)", None),
+        (CENTRES, "(0.3, 0.3) (11.3, 6.3)", "(0.4, 0.3) (11.3, 6.3)", None),
+        (ct.agglomerative([0, 2, 7], "ward"), "h1 = 2, h2 = 6.93", "h1 = 2, h2 = 7.93", None),
+        (ct.agglomerative([0, 2, 7, 20]), "{X1 X2 X3} {X4}", "{X1 X2} {X3} {X4}", 2),
+        (ct.agglomerative(P), cut_tree(linkage(P), 3), [0, 0, 1, 1, 1, 1, 2], None),
+        (ct.kmedoids([0, 1, 2, 9, 10, 11], 2), "X5 X2", "X1 X5", None),
+        (WALK, "X1 X3 X2 X4 X5 X6 X7 X8", "X1 X2 X4 X3 X5 X6 X7 X8", None), (WALK, 6, 4, "X5"),
+        (FUZZY, 0.9, 0.75, "X2"), (FUZZY, "0.1, 0.9", "0.2, 0.8", "X2"),
+        (ct.novelty_outliers([(3, 4), (4, 4)], P, 1), 4.24, 9.9, "X1"),
+        (m.purity([0, 0, 0, 1, 1], [0, 0, 1, 1, 1]), "4/5", 0.79, None),
+        (m.purity([0, 0, 1, 1], [0, 0, 1, 1]), 1, 1.01, None),
+        (m.xie_beni(P, [0, 0, 0, 1, 1, 1, -1]), 0.003, 0.01, None),
+    ],
+)  # fmt: skip
+def test_the_whole_of_an_answer_is_read(run, right, wrong, at):
+    assert ct.check(run, right, at).correct and not ct.check(run, wrong, at).correct
+
+
+def by_hand(number):
+    return float(Decimal(f"{number:.9f}").quantize(Decimal("0.01"), ROUND_HALF_UP))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_rounding_every_intermediate_value_is_accepted(seed):
+    points = np.random.default_rng(seed).permutation(np.argwhere(np.ones((7, 7))))[:7]
+    exact = cdist(points, points) + np.diag([np.inf] * 7)
+    near = [np.flatnonzero(row <= np.sort(row)[1]) for row in exact]
+    d = np.vectorize(by_hand)(cdist(points, points))
+    reach = np.maximum(d, [d[y, near[y]].max() for y in range(7)])
+    for method, lengths in (ct.density_outliers, d), (ct.lof, reach):
+        dense = np.array([by_hand(1 / by_hand(lengths[x, near[x]].mean())) for x in range(7)])
+        scores = [f"{by_hand(by_hand(dense[near[x]].mean()) / dense[x]):.2f}" for x in range(7)]
+        assert ct.check(method(points, 2), scores).correct
+    run = ct.kmeans(points, 2)
+    centres, middle = (np.vectorize(by_hand)(each) for each in (run.centres, points.mean(axis=0)))
+    sse = sum(map(by_hand, ((points - centres[run.labels]) ** 2).sum(axis=1)))
+    ssb = np.bincount(run.labels) @ ((centres - middle) ** 2).sum(axis=1)
+    assert ct.check(run, f"{sse:.2f}").correct
+    assert ct.check(m.calinski_harabasz(run), f"{ssb / (sse / 5):.2f}").correct
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_any_answer_gets_a_verdict_or_a_clear_error(method):
+    run = METHODS[method](S)
+    answers = [
+        1.5,
+        "X1",
+        "X1 X2",
+        [[0, 1, 2], [3, 4]],
+        {"X1": 2},
+        "core",
+        [0] * 11,
+        run.table(),
+        [],
+    ]
+    for answer, at, what in product(answers, [None, "X2", 2], [None, "labels", "centres", "rank"]):
+        with suppress(ct.InputError):
+            assert str(ct.check(run, answer, at, what)).startswith(("Right", "Not right"))

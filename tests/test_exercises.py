@@ -21,7 +21,7 @@ def test_an_exercise_takes_its_answer_and_exposes_its_mistakes(topic):
         assert each.check(each.answer).correct and each.check(spelled(each.answer)).correct
         assert not hasattr(each.run, "data") or not (each.run.data.points % 1).any()
         assert each.hints() and spelled(each.answer) in each.solution()
-        asked = question(each.run, each.answer, each.at, "labels" if topic == "dbscan" else None)
+        asked = question(each.run, each.answer, each.at, each.problem.what)
         for mistake in (m for m in MISTAKES if m.name in each.problem.exposes):
             wrong = asked.read(mistake.made_in(each.run, 1)[0])
             if not isinstance(wrong, float) or np.isfinite(wrong):
@@ -53,3 +53,17 @@ def test_the_practice_box():
     assert "Answer:" in box.feedback.value
     box.another()
     assert box.exercise.seed == 2 and "Answer:" not in box.feedback.value
+
+
+@pytest.mark.parametrize(
+    ("topic", "answer"),
+    [
+        ("agglomerative", "1 2 3 4 5"),
+        ("kmeans", "0 0 0 1 1 1"),
+        ("lof", "X1 X2"),
+        ("kmedoids", "X1 X2"),
+    ],
+)
+def test_an_answer_to_another_question_is_not_marked(topic, answer):
+    with pytest.raises(ct.InputError, match="Give"):
+        ct.exercise(topic, 1).check(answer)

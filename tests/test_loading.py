@@ -112,6 +112,7 @@ def test_dropping_is_asked_for_and_reported():
         ("name,x\na,1\na,2\n", "'a' is repeated, at points 1 and 2"),
         ("name,x\na,1\n,2\n", "Row 3 has no name"),
         ("name,x\na,1\nb,2\nTotal,3\n", "Row 4 .Total. looks like a summary"),
+        (",a,b,c\na,0,2,6\nb,2,0,5\nc,6,5,0\n", "looks like a table of distances"),
         ("x,x\n1,2\n", "2 columns are called 'x'"),
         ("x\ty\n1,234\t2\n", "decimals or thousands"),
         ("x\n1,5\n2,5\n", "decimal comma"),

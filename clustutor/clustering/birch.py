@@ -133,7 +133,7 @@ class BIRCH(Partition):
                     Tag(
                         0.5,
                         -depth,
-                        f"{len(nodes)} nodes, and {len(levels) - depth - 1} more levels",
+                        f"{len(nodes)} nodes{', and more below' * (depth + 1 < len(levels))}",
                     )
                 )
                 break

@@ -35,6 +35,8 @@ class KMedoids(Partition):
         within_limit("k-medoids", len(self.data), MAX_POINTS)
         self.space, self.metric = self.data.space(metric), metric
         self.k = self.checked_k(k, len(self.space.first))
+        if init is not None and (isinstance(init, str) or not np.iterable(init)):
+            raise InputError(f"init must be a list of k = {self.k} point names, or be left out.")
         self.init = None if init is None else tuple(init)
         medoids = [self.data.row(name) for name in self.init or ()]
         if init is not None and len(set(self.space.place[medoids])) != self.k:

@@ -96,7 +96,7 @@ class GaussianMixture(Soft):
         return fitted.means
 
     def painted(self, shares: Array | None, fitted: Gaussians) -> list[Mark]:
-        rings = Ellipses(fitted.means, 4 * fitted.covariances, np.arange(self.k), "2 deviations")
+        rings = Ellipses(fitted.means, 4 * fitted.covariances, np.arange(self.k), "2σ ellipse")
         return [rings, *super().painted(shares, fitted)]
 
     def shares_worked(self, row: int, fitted: Gaussians, shares: Array) -> list[Block]:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import ALL, Array
-from ..core.checks import between
+from ..core.checks import between, counted
 from ..core.formula import formula, vector
 from ..core.marks import Mark, Points
 from ..core.run import Choice, Slider
@@ -85,8 +85,8 @@ class RoughKMeans(Soft):
         parts = [self.points[some] for some in (shares == 1, (shares > 0) & (shares < 1))]
         means = [vector(part.mean(axis=0)) for part in parts if len(part)]
         counts = (
-            f"Cluster {cluster} has {len(parts[0]):,} sure points and {len(parts[1]):,} in its "
-            "boundary."
+            f"Cluster {cluster} has {counted(len(parts[0]), 'sure point')} and {len(parts[1]):,} "
+            "in its boundary."
         )
         if len(means) < 2:
             return [counts, formula("c_# = #", cluster, vector(after[cluster]))]

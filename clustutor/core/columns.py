@@ -27,6 +27,12 @@ def dataset(sheet: Sheet, wanted: Any, missing: str, decimal: str | None) -> Dat
     wanted = [wanted] if isinstance(wanted, str | int) else wanted
     names, columns = _split_off_names(sheet, wanted)
     chosen = list(columns) if wanted is None else _chosen(wanted, list(columns))
+    if wanted is None and names and len(names) > 1 and chosen == names:
+        raise InputError(
+            "The rows and the columns have the same names, so this looks like a table of "
+            "distances. "
+            "Use from_distances(), or --distances. For coordinates, name the columns to use."
+        )
     decimal = decimal or decimal_mark(
         (
             pair

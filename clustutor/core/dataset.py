@@ -176,7 +176,7 @@ class Dataset(Frozen, Shown):
 
     def only(self, rows: Any) -> "Dataset":
         """A copy with only some points, chosen by their positions or by a Boolean for each."""
-        rows = np.arange(len(self))[rows]
+        rows = np.atleast_1d(np.arange(len(self))[rows])
         return Dataset(
             self.points[rows],
             self.columns,

@@ -99,6 +99,8 @@ class Significance(Measure):
     ) -> None:
         if not isinstance(run, Run):
             raise InputError("significance() repeats a method on random data, so it needs a run.")
+        if not callable(measure):
+            raise InputError("Give the measure itself, such as measures.silhouette, not its name.")
         self.data, self.observed = run.data, measure(run.data, run)
         self.covered, self.total = self.observed.covered, self.observed.total
         points, random, values = run.data.numbers(), seeded(seed, PROBES), []
@@ -141,11 +143,11 @@ class Significance(Measure):
     def marks(self) -> Sequence[Mark]:
         real = self.observed.value
         counts, edges = np.histogram(
-            self.simulated, np.histogram_bin_edges([*self.simulated, real], 40)
+            self.simulated, np.histogram_bin_edges([*self.simulated, real], "rice")
         )
-        top = max(counts.max(), 1)
+        top = max(counts.max(), 5)
         marks: list[Any] = [
-            Bars(counts, np.full(40, -1), edges),
+            Bars(counts, np.full(len(counts), -1), edges),
             Curve([real, real], [0, top], "accent", legend="the real data"),
         ]
         return [

@@ -135,8 +135,11 @@ class CalinskiHarabasz(Prototype):
     def measure(self) -> float:
         if not self.errors.any():
             raise self.undefined("every point is at its cluster's centre")
-        between = self.sizes @ self.outward / (self.k - 1)
-        return between / (self.errors.sum() / (self.covered - self.k))
+        between, within = self.spreads()
+        return between / within
+
+    def spreads(self) -> tuple[Any, Any]:
+        return self.sizes @ self.outward / (self.k - 1), self.errors.sum() / (self.covered - self.k)
 
     def working(self) -> list[Block]:
         template = r"CH = \frac{SSB / (k − 1)}{SSE / (N − k)} = \frac{# / (# − 1)}{# / (# − #)} = #"

@@ -142,6 +142,6 @@ class Threshold(Run):
         return [
             Points(order[count:], "dot", "normal"),
             Points(order[:count], "diamond", "outlier"),
-            Names(order[: min(count, 8)]),
+            Names(order[: min(count, 3)]),
             self._chart(*guides, bend.level(self.value, "threshold"), above, *extra),
         ]

@@ -1,10 +1,7 @@
 """Reading what a learner gives as an answer. Text is parsed, and never run as code."""
 
-import math
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -12,62 +9,13 @@ import numpy as np
 from ..core.checks import InputError, quoted
 from ..core.dataset import Dataset
 from ..core.formula import show
+from .typed import number
 
-DECIMAL = r"[+-]?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30})(?:[eE][+-]?\d{1,2})?"
-NUMBER = re.compile(rf"({DECIMAL})(?:/({DECIMAL})|(%))?")
 ROLES = ("core", "border", "noise")
 FITTED = ("negative_outlier_factor_", "decision_scores_", "labels_")  # of scikit-learn and PyOD
-
-
-@dataclass(frozen=True)
-class Typed:
-    """A number, and the decimals that it was written with."""
-
-    value: float
-    decimals: int
-
-    def fits(self, right: float, units: float = 0.5) -> bool:
-        """Whether this is the right value, to within so many units of its last place."""
-        error = abs(self.value - right)
-        if not error <= units * 10.0**-self.decimals * (1 + 1e-9) + 2e-7 * abs(right):
-            return error <= 1e-12
-        # One digit says too little, unless it happens to be very close: 1 is not 1.28.
-        digits = len(str(round(abs(self.value) * 10**self.decimals)))
-        return (
-            error <= 0.01 * abs(right) + 1e-12
-            or (self.decimals > 0 and digits > 1)
-            or self.decimals > 1
-        )
-
-    def is_cut_from(self, right: float) -> bool:
-        """Whether this is the right value with its later digits dropped, not rounded."""
-        return self.decimals >= 2 and abs(self.value) <= abs(right) and self.fits(right, 0.999)
-
-    def __neg__(self) -> "Typed":
-        return Typed(-self.value, self.decimals)
-
-
-def number(given: Any) -> Typed | None:
-    if isinstance(given, Typed):
-        return given
-    if (
-        isinstance(given, bool | np.bool_)
-        or not isinstance(given, str)
-        and not hasattr(given, "__float__")
-        or np.ndim(given)
-    ):
-        return None
-    if not isinstance(given, str):
-        if not math.isfinite(float(given)):
-            raise InputError(f"An answer must be a finite number, not {given}.")
-        given = str(given) if isinstance(given, Decimal) else f"{float(given):.12g}"
-    match = NUMBER.fullmatch(given.strip().replace("\u2212", "-"))
-    if not match or (match[2] and not float(match[2])):
-        return None
-    if match[2]:
-        return Typed(float(match[1]) / float(match[2]), 12)
-    decimals, shift = -int(Decimal(match[1]).as_tuple().exponent), 2 * bool(match[3])
-    return Typed(float(match[1]) / 10**shift, max(decimals + shift, 0))
+FILLER = ("point", "points", "about")
+# Such as "noise points:", "cluster 1:", "c1 =" or "D(X9, 2) =".
+LABEL = r"(?:cluster |the )?[^\W_]\w{0,40}(?:\([^()]{0,60}\))?(?: points?)?"
 
 
 def unpacked(answer: Any, data: Dataset | None, single: bool = False) -> Any:
@@ -75,8 +23,9 @@ def unpacked(answer: Any, data: Dataset | None, single: bool = False) -> Any:
     for attribute in FITTED:
         answer = getattr(answer, attribute, answer)
     if hasattr(answer, "iloc"):
-        named = answer.ndim == 1 and data is not None and set(answer.index) <= set(data.names)
-        answer = answer.to_dict() if named else answer.to_numpy()
+        answer = _from_pandas(answer, data)
+    if isinstance(answer, np.ndarray) and answer.shape == (len(data or ()), 1):
+        answer = answer[:, 0]  # as SciPy's cut_tree gives labels
     if isinstance(answer, str):
         return _parsed(answer, data, single)
     if isinstance(answer, Mapping):
@@ -89,58 +38,106 @@ def unpacked(answer: Any, data: Dataset | None, single: bool = False) -> Any:
     return answer
 
 
+def _from_pandas(table: Any, data: Dataset | None) -> Any:
+    if data is not None and set(table.index) <= set(data.names):
+        if table.ndim == 2 and table.shape[1] > 1:
+            raise InputError("That is a whole table. Give one of its columns.")
+        return dict(zip(table.index, np.ravel(table), strict=True))
+    return (table.sort_index() if table.index.dtype.kind == "i" else table).to_numpy()
+
+
 def _parsed(text: str, data: Dataset | None, single: bool) -> Any:
     text = text.strip()
     if not text or len(text) > 100_000:
-        raise InputError(
-            "Type an answer first." if not text else "That answer is too long to read."
-        )
+        raise InputError("That answer is too long to read." if text else "Type an answer first.")
     if data is not None and text in data and number(text) is None:
         return text
-    text = re.sub(r"\s*/\s*", "/", text)
-    if single and re.fullmatch(r"[+-]?\d+,\d+", text):
-        return text.replace(",", ".")
-    if text.lower() in ("none", "{}", "[]"):
+    names = [name for name in (data.names if data else ()) if not name.isalnum() and name in text]
+    label = "|".join([*map(re.escape, names), LABEL])
+    lead, *rest = re.split(rf"(?:^|(?<=[\s,;}}]))(?![\d.]+\s*=)({label})\s*([:=])", text)
+    parts = [("", lead)] * bool(lead.strip()) + [
+        (_key(key, data), body)
+        for key, sign, body in zip(rest[::3], rest[1::3], rest[2::3], strict=True)
+        if body.strip() or sign == ":"
+    ]
+    keys = [key for key, _ in parts if key]
+    if len(set(keys)) < len(keys):
+        raise InputError(f"The answer gives {max(keys, key=keys.count)} twice. Give each once.")
+    values = [_plain(body, data, single or _is_name(key, data)) for key, body in parts]
+    if not keys:
+        return values[0] if len(values) == 1 else values
+    return {key or f"#{at}": values[at] for at, (key, _) in enumerate(parts)}
+
+
+def _key(label: str, data: Dataset | None) -> str:
+    """The point or the role that a label is about. Any other label only marks a new group."""
+    words = [label, *re.findall(r"\(\s*([^,)]+)", label)]
+    named = next((word for word in words if _is_name(word, data)), "")
+    return named or next((role for role in ROLES if role in label.lower().split()), "")
+
+
+def _plain(text: str, data: Dataset | None, single: bool) -> Any:
+    """Text with no labels. Of a chain such as 3.83/3 = 1.28, the end counts."""
+    if _is_name(text := text.strip(" \t\n,;"), data):
+        return text
+    text = text.removesuffix(".").replace("≈", "=").replace(" %", "%")
+    if number(end := text.rpartition("=")[2].strip().replace(",", ".")):
+        text = end if single else text.rpartition("=")[2]
+    if text.lower() == "none":
         return []
-    pairs = re.findall(r"([^\s,;:={}]+)\s*[:=]\s*([^\s,;{}]+)", text)
-    if pairs:
-        return pairs[0][1] if len(pairs) == 1 and not _is_name(pairs[0][0], data) else dict(pairs)
-    groups = [words for part in re.split(r"[{}()\[\]|;\n]", text) if (words := _words(part, data))]
+    text = re.sub(r" ?/ ?", "/", " ".join(text.replace("\n", ";").split()))
+    groups = [group for part in re.split(r"[{}()\[\]|;]", text) for group in _groups(part, data)]
     flat = [word for group in groups for word in group]
-    return groups if len(groups) > 1 else flat[0] if len(flat) == 1 else flat
+    bare = len(flat) == 1 and "{" not in text
+    return groups if len(groups) > 1 else flat[0] if bare else flat
 
 
-def _words(text: str, data: Dataset | None) -> list[str]:
-    cells = [cell.strip().strip("'\"") for cell in text.split(",")]
-    words = [word for cell in cells for word in ([cell] if _is_name(cell, data) else cell.split())]
-    return [word for word in words if word != "and" or _is_name(word, data)]
+def _groups(text: str, data: Dataset | None) -> list[list[str]]:
+    """Commas part the items of one group, unless spaces do: X1 X2, X3 X4 is two groups."""
+    whole_cells = (cell.strip(" '\"") for cell in text.split(","))
+    cells = [
+        [cell] if _is_name(cell, data) else [w for w in cell.split() if w.lower() not in FILLER]
+        for each in whole_cells
+        for cell in ([each] if _is_name(each, data) else re.split(r"\band\b|>", each))
+    ]
+    cells = [cell for cell in cells if cell]
+    if any(len(cell) > 1 for cell in cells):
+        return cells
+    return [[cell[0] for cell in cells]] if cells else []
 
 
 def _is_name(word: str, data: Dataset | None) -> bool:
     return data is not None and (word in data or word.upper() in data)
 
 
+def flattened(given: Any) -> list[Any]:
+    return [x for item in given for x in flattened(item)] if isinstance(given, list) else [given]
+
+
+def is_flat(given: Any) -> bool:
+    items = given if isinstance(given, list) else [given]
+    return not any(isinstance(item, list | dict) for item in items)
+
+
 def row(data: Dataset, name: Any) -> int:
-    """A point by its name. Letter case is forgiven where that leaves no doubt."""
-    if str(name) not in data:
+    """A point by its name, or by its position where that comes from a NumPy array."""
+    if isinstance(name, np.integer) and name not in data and 0 <= name < len(data):
+        return int(name)
+    if str(name) not in data:  # letter case is forgiven where that leaves no doubt
         alike = [other for other in data.names if other.lower() == str(name).lower()]
         name = alike[0] if len(alike) == 1 else name
     return data.row(name)
 
 
 def rows(data: Dataset, names: Any) -> list[int]:
-    found = [row(data, name) for name in (names if isinstance(names, list) else [names])]
+    found = [row(data, name) for name in flattened(names)]
     if len(set(found)) < len(found):
         raise InputError("The answer names a point twice. Give each once.")
     return found
 
 
-def numbers(answer: Any) -> list[Typed] | None:
-    """All the numbers in an answer, in order; None if anything else is in it."""
-    if not isinstance(answer, list):
-        return None if (typed := number(answer)) is None else [typed]
-    parts = [numbers(item) for item in answer]
-    return None if None in parts or not parts else [typed for part in parts for typed in part or ()]
+def name_set(data: Dataset, names: Any) -> tuple[str, ...]:
+    return data.named(sorted(rows(data, names)))
 
 
 def spelled(value: Any) -> str:
@@ -150,6 +147,8 @@ def spelled(value: Any) -> str:
     if not isinstance(value, Iterable):
         return show(value)
     items = [spelled(item) for item in list(value)[:13]]
+    if len(items) == 1 and not isinstance(value, tuple):
+        return items[0]
     inner = ", ".join(items if len(items) <= 12 else [*items[:8], "..."])
     return f"{{{inner}}}" if isinstance(value, tuple) else f"({inner})"
 

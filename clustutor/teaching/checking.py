@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -9,20 +10,25 @@ import numpy as np
 
 from ..clustering.dbscan import DBSCAN
 from ..clustering.diana import Diana
+from ..clustering.hierarchy import Hierarchy
 from ..clustering.kmeans import KMeans
 from ..clustering.kmedoids import KMedoids
-from ..core.checks import InputError, one_of, whole
+from ..clustering.optics import OPTICS
+from ..core.arrays import numbered
+from ..core.checks import InputError, listed, whole
 from ..core.run import Result
-from ..core.working import Block, Heading, Shown
-from ..measures.measure import Measure
-from ..outliers.threshold import Threshold
-from .answers import ROLES, Typed, spelled
+from ..core.working import Block, Heading, Remark, Shown
+from .about_clusters import is_valid
+from .answers import spelled
+from .asked import Question
 from .checkpoints import checkpoints
-from .mistakes import MISTAKES, Strict, changed
-from .questions import Question, question
-from .variants import by_hand, other_ties, varied
+from .mistakes import MISTAKES, Strict
+from .questions import question
+from .rounding import by_hand, is_nearly
+from .typed import Typed
+from .variants import changed, other_ties, varied
 
-WHATS = ("density", "k-distance", "centres", "labels", *ROLES)
+ROUNDED = "The small difference comes from rounding."
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,25 +53,30 @@ def check(run: Result, answer: Any, at: Any = None, what: str | None = None) -> 
     """Judge an answer: a number, names, roles, labels, sets of names, centres or heights.
 
     at is a point's name, a round of k-means, or a merge. what settles a doubt about the question:
-    "density", "k-distance", "centres", "labels", "core", "border" or "noise".
+    "density", "k-distance", "rank", "reachability", "core distance", "centres", "labels", "core",
+    "border" or "noise".
     """
     if not isinstance(run, Result):
         raise InputError(f"check() takes a run or a measure first, not a {type(run).__name__}.")
     if isinstance(run, KMeans) and at is not None:
         run, at = varied(run, max_rounds=whole("at, the round,", at, 1)), None
-    asked = question(run, answer, at, what and one_of("question", what, WHATS))
-    if note := accepted(run, asked):
+    asked = question(run, answer, at, what)
+    note = accepted(run, asked)
+    if note and not note.startswith(ROUNDED):
         return Verdict(True, working=[note])
     causes = {
         m.name: (m.words, wrong) for m in MISTAKES if (wrong := _giving(asked, m.made_in(run)))
     }
-    causes = causes or dict(_other_causes(run, asked))
+    if note:
+        slips = [name for name, (_, wrong) in causes.items() if _differs(asked, run, wrong)]
+        doubt = f"A slip ({listed(slips)}) gives that number too. More decimals would settle it."
+        return Verdict(True, working=[note, *[Remark(doubt)] * bool(slips)])
+    causes = dict(_upward(run, asked)) or causes or dict(_other_causes(run, asked))
     if not causes:
         return Verdict(False, working=_where_to_look(run, asked))
     words = [words for words, _ in causes.values()]
-    several = f"Several mistakes give this answer ({len(words)}), so check each. " * (
-        len(words) > 1
-    )
+    count = len(causes.keys() - {"sign"})  # a turned sign comes on top of another cause
+    several = f"Several mistakes give this answer ({count}), so check each. " * (count > 1)
     return Verdict(
         False,
         several + " ".join(words),
@@ -84,25 +95,19 @@ def accepted(run: Any, asked: Question) -> str | None:
     agreed = np.asarray(asked.agrees(run, Typed.fits))
     if agreed.all():
         return right
-    others = other_ties(run) if isinstance(run, KMeans | KMedoids | Diana) else ()
+    others = other_ties(run) if isinstance(run, KMeans | KMedoids | Diana | OPTICS) else ()
     if any(other and np.all(asked.agrees(other, Typed.fits)) for other in others):
         return f"You took the other side of a tie, which is just as good. We have this. {right}"
     if asked.typed:
-        cuts = isinstance(run, Threshold)
-        for other in filter(None, by_hand(run.run if cuts else run)):
-            other = Threshold(other, run.top) if cuts else other
+        for other in by_hand(run):
             agreed = agreed | asked.agrees(other, lambda t, v: t.decimals > 1 and t.fits(v))
-        # Elsewhere there are too many places where one may round, so allow for it at the end.
-        units = 1.5 if isinstance(run, Measure | KMeans) else 0.5
-
-        def loosely(typed: Typed, value: float) -> bool:
-            return typed.is_cut_from(value) or typed.fits(
-                value, units if typed.decimals > 1 else 0.5
-            )
-
-        if np.all(agreed | asked.agrees(run, loosely)):
-            return f"The small difference comes from rounding along the way. {right}"
+        if np.all(agreed | asked.agrees(run, partial(is_nearly, run, len(asked.typed)))):
+            return f"{ROUNDED} {right}"
     return None
+
+
+def _differs(asked: Question, run: Any, wrong: Any) -> bool:
+    return spelled(asked.read(run)) != spelled(asked.read(wrong))
 
 
 def _giving(asked: Question, runs: list[Any]) -> Any:
@@ -113,6 +118,12 @@ def _giving(asked: Question, runs: list[Any]) -> Any:
     ):
         return None
     return runs[int(np.sum(agreed, axis=1).argmax())]
+
+
+def _upward(run: Any, asked: Question) -> Iterator[tuple[str, tuple[str, Any]]]:
+    ranked = asked.what == "the ranking" and len(asked.read(run)) > 2
+    if ranked and asked.agrees(changed(run, scores=np.nanmax(run.scores) - run.scores), Typed.fits):
+        yield "sorted upward", ("You sorted upward. The highest score comes first.", run)
 
 
 def _other_causes(run: Any, asked: Question) -> Iterator[tuple[str, tuple[str, Any]]]:
@@ -130,20 +141,23 @@ def _other_causes(run: Any, asked: Question) -> Iterator[tuple[str, tuple[str, A
             sign = "The sign is turned, as in scikit-learn's negative_outlier_factor_."
             yield from [] if as_run else rest
             yield "sign", (sign, run)
-    if isinstance(run, DBSCAN) and asked.rows is not None and (run.data.points % 1).any():
+    labels = asked.labels
+    if isinstance(run, DBSCAN) and labels is not None:
+        noise = run.labels < 0
+        if not set(labels[noise]) & set(labels[~noise]) and is_valid(
+            run, np.where(noise, -1, labels)
+        ):
+            words = "You made clusters of the noise, as R's 0 does. Give it -1, or leave it out."
+            yield "noise numbered", (words, run)
+    if isinstance(run, DBSCAN) and labels is not None and (run.data.points % 1).any():
         # Which of the pairs at exactly Eps a library loses depends on its arithmetic. Losing some
         # gives clusters that lie between those from losing all and from losing none.
         strict = varied(run, Strict)
-        if _inside(strict.labels, asked.rows, strict.core) and _inside(
-            asked.rows, run.labels, run.core
-        ):
+        if _inside(strict.labels, labels, strict.core) and _inside(labels, run.labels, run.core):
             lost = next(m for m in MISTAKES if m.name == "float error")
-            if ((strict.labels < 0) >= (asked.rows < 0)).all() and (
-                asked.rows[run.labels < 0] < 0
-            ).all():
-                yield lost.name, (lost.words, changed(strict, labels=asked.rows))
+            if ((strict.labels < 0) >= (labels < 0)).all() and (labels[run.labels < 0] < 0).all():
+                yield lost.name, (lost.words, changed(strict, labels=labels))
     if isinstance(run, KMeans) and asked.what in ("the clusters", "the centres"):
-        labels = asked.rows
         centres = np.reshape([typed.value for typed in asked.typed], (-1, run.points.shape[1]))
         if labels is not None and set(labels) == set(range(run.k)):
             centres = run.update(labels, run.centres)
@@ -177,19 +191,24 @@ def _parting(run: Any, wrong: Any, asked: Question) -> list[Block]:
 
 
 def _suspect(run: Any, asked: Question) -> int | None:
-    """The point that the question is about, or the first whose number is wrong."""
-    if asked.typed and asked.rows is not None:
+    """The point that the question is about, or the first that the answer has wrong."""
+    if asked.rows is not None:
         return asked.rows[int(np.argmin(asked.agrees(run, Typed.fits)))]
+    if asked.labels is not None and not isinstance(run, Hierarchy):
+        ours, theirs = (numbered(labels)[0] for labels in (run.labels, asked.labels))
+        noise = (run.labels < 0) != (asked.labels < 0)
+        return int((noise if noise.any() else ours != theirs).argmax())
     return asked.row
 
 
 def _where_to_look(run: Any, asked: Question) -> list[Block]:
-    def roughly(typed: Typed, value: float) -> bool:
-        return abs(typed.value - value) <= 0.5 * 10.0**-typed.decimals
-
-    if asked.typed and np.all(asked.agrees(run, roughly)):
+    if asked.typed and np.all(asked.agrees(run, Typed.rounds_from)):
         return ["That is too rough to judge. Give at least two decimals."]
-    first = next(checkpoints(run, _suspect(run, asked)))
+    row = _suspect(run, asked)
+    first = next(checkpoints(run, row))
+    if first.label == "the last step":
+        where = "explain()" if row is None else f"explain({run.data.name(row)!r})"
+        return [f"No known mistake gives that answer. Compare your working with {where}."]
     value = (
         ""
         if first.read(run) is None or "formula" in first.label

@@ -5,15 +5,24 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from ..clustering.dbscan import DBSCAN
 from ..clustering.hierarchy import Hierarchy
-from ..clustering.kmeans import KMeans
+from ..clustering.nearest_centre import NearestCentre
+from ..clustering.optics import OPTICS
+from ..clustering.soft import Soft
+from ..core.checks import listed
 from ..core.working import Block
 from ..measures.measure import Measure
 from ..measures.pairwise import Silhouette
+from ..outliers.deviation import DeviationOutliers
 from ..outliers.neighbourly import NeighbourScoring
+from ..outliers.pldof import PLDOF
+from ..outliers.subspaces import SubspaceOutliers
 from ..outliers.threshold import Threshold
-from .questions import clusters, neighbours
+from .about_clusters import clusters
+from .about_points import neighbours
 
 
 @dataclass(frozen=True)
@@ -33,13 +42,28 @@ def checkpoints(run: Any, row: int | None) -> Iterator[Checkpoint]:
     elif isinstance(run, DBSCAN):
         for each in rows:
             yield from _of_role(run, each)
-    elif isinstance(run, KMeans) and not run.incremental:
+    elif isinstance(run, NearestCentre) and not getattr(run, "incremental", False):
         for turn in range(min(run.rounds, 20)):
             yield from _of_round(run, turn)
     elif isinstance(run, Hierarchy):
         for turn in range(min(len(run.heights), 100)):
             step = partial(_step, run, 1 + 2 * turn)
             yield Checkpoint(f"height {turn + 1}", partial(lambda t, r: r.heights[t], turn), step)
+    elif isinstance(run, OPTICS) and row is not None:
+        yield from _of_hop(run, row)
+    elif isinstance(run, PLDOF):
+        yield Checkpoint("the set of candidates", lambda r: r.candidates, run.dbscan.blocks)
+    elif isinstance(run, SubspaceOutliers):
+        for columns in list(run.odd)[:-1]:
+            read = partial(lambda c, r: r.data.named(np.flatnonzero(r.odd[c])), columns)
+            yield Checkpoint(f"the set of outliers in {listed(columns)}", read, list)
+    elif isinstance(run, Soft) and row is not None:
+        label = f"the list of distances from {run.data.name(row)} to the centres"
+        yield Checkpoint(label, lambda r: r.distances(r.positions(r.trail[-2]), [row])[:, 0], list)
+    elif isinstance(run, DeviationOutliers):
+        yield Checkpoint(
+            "the variance of all the points", lambda r: r.variance, run.steps[0].blocks
+        )
     elif isinstance(run, Silhouette):
         for each in [row] if row is not None else run.rows[:100]:
             yield from _of_silhouette(run, each)
@@ -89,7 +113,17 @@ def _of_role(run: DBSCAN, row: int) -> Iterator[Checkpoint]:
     yield Checkpoint(f"the role of {name}", lambda r: str(r.roles[row]), working)
 
 
-def _of_round(run: KMeans, turn: int) -> Iterator[Checkpoint]:
+def _of_hop(run: OPTICS, row: int) -> Iterator[Checkpoint]:
+    def visited(r: Any) -> list[str]:
+        return list(r.data.named(r.ordering[: np.argmax(r.ordering == row)]))
+
+    before, working = run.came_from[row], run.about(row).blocks
+    label = f"the core distance of {run.data.name(max(before, 0))}"
+    yield Checkpoint(label, lambda r: r.core_distances[max(before, 0)], working)
+    yield Checkpoint(f"the walk before {run.data.name(row)}", visited, working)
+
+
+def _of_round(run: NearestCentre, turn: int) -> Iterator[Checkpoint]:
     def assignment(r: Any) -> Any:
         return clusters(r, r.assign(r.trail[turn])) if turn < r.rounds else "not made"
 
@@ -98,7 +132,7 @@ def _of_round(run: KMeans, turn: int) -> Iterator[Checkpoint]:
     )
     yield Checkpoint(
         f"the update of round {turn + 1}",
-        lambda r: r.trail[min(turn + 1, r.rounds)],
+        lambda r: [getattr(r, "spelled", np.array)(c) for c in r.trail[min(turn + 1, r.rounds)]],
         lambda: run.updated(turn).blocks(),
     )
 

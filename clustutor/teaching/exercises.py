@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from ..core.checks import one_of, seeded
+from ..core.checks import InputError, one_of, seeded
 from ..core.working import Block, Shown, Table, Working
-from .answers import Typed, spelled
-from .checking import Verdict, check
+from .answers import spelled
+from .checking import Verdict, accepted, check
 from .checkpoints import checkpoints
 from .mistakes import MISTAKES
 from .questions import question
 from .topics import TOPICS, Problem
+from .typed import Typed
 
 
 class Exercise(Shown):
@@ -36,13 +37,17 @@ class Exercise(Shown):
     def blocks(self) -> Sequence[Block]:
         data = getattr(self.run, "data", None)
         lines = dict(zip(data.columns, data.points.T, strict=True)) if data else {}
-        lines |= self.problem.given or {}
+        lines |= (data.text if data else {}) | (self.problem.given or {})
         rows = [[title, *values] for title, values in lines.items()]
         table = [Table(["", *(f"X{i}" for i in range(1, len(row)))], rows) for row in rows[:1]]
         return [self.problem.task, *table]
 
     def check(self, answer: Any) -> Verdict:
-        return check(self.run, answer, self.at, "labels" if self.topic == "dbscan" else None)
+        what = self.problem.what
+        read, wanted = (question(self.run, a, self.at, what).what for a in (answer, self.answer))
+        if read != wanted:
+            raise InputError(f"That reads as {read}, which is not asked. Give {self.problem.form}.")
+        return check(self.run, answer, self.at, what)
 
     def hints(self) -> list[str]:
         """Intermediate values, in the order that they are needed. None gives the answer away."""
@@ -72,14 +77,18 @@ def _is_good(problem: Problem) -> bool:
     if not problem.fair:
         return False
     run = problem.run
-    asked = question(run, problem.answer, problem.at, None)
+    asked = question(run, problem.answer, problem.at, problem.what)
 
     def close(typed: Typed, value: float) -> bool:  # too near to tell apart at two decimals
         return abs(typed.value - value) < 0.035
 
+    slips = []
     for mistake in MISTAKES:
         if mistake.name in problem.exposes:
             made = mistake.made_in(run, most=4)
             if not made or any(np.all(asked.agrees(wrong, close)) for wrong in made):
                 return False
-    return True
+            slips += [asked.read(wrong) for wrong in made]
+    # Nor may rounding by hand turn a right answer into a mistaken one.
+    rounded = [f"{slip:.2f}" for slip in slips if isinstance(slip, float) and np.isfinite(slip)]
+    return not any(accepted(run, question(run, slip, problem.at, problem.what)) for slip in rounded)

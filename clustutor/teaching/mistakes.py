@@ -12,9 +12,11 @@ import numpy as np
 from .. import measures as m
 from ..clustering.agglomerative import LINKAGES, Agglomerative
 from ..clustering.dbscan import DBSCAN
+from ..clustering.fuzzy import FuzzyCMeans
 from ..clustering.hierarchy import Hierarchy
 from ..clustering.kmeans import KMeans
 from ..clustering.kmedoids import KMedoids
+from ..clustering.optics import OPTICS
 from ..core.arrays import Array
 from ..core.checks import seeded
 from ..core.files import shipped
@@ -23,12 +25,15 @@ from ..measures.classes import External
 from ..measures.measure import Internal, coded
 from ..measures.pairwise import Pairwise
 from ..outliers.density import DensityOutliers
+from ..outliers.deviation import DeviationOutliers
 from ..outliers.distance import DistanceOutliers
 from ..outliers.ldof import LDOF
 from ..outliers.lof import LOF
 from ..outliers.neighbourly import NeighbourScoring
+from ..outliers.pldof import PLDOF
+from ..outliers.subspaces import SubspaceOutliers
 from ..outliers.threshold import Threshold
-from .variants import altered, varied
+from .variants import altered, changed, varied
 
 
 @dataclass(frozen=True)
@@ -58,15 +63,6 @@ class Mistake:
 @cache
 def _diagnoses() -> dict[str, str]:
     return tomllib.loads((shipped("data") / "diagnoses.toml").read_text(encoding="utf-8"))
-
-
-def changed(run: Any, **values: Any) -> Any:
-    """The finished run, with a slip in its last stage."""
-    twin = object.__new__(type(run))
-    vars(twin).update(
-        {k: v for k, v in vars(run).items() if k not in ("ranks", "_order", "steps")}, **values
-    )
-    return twin
 
 
 def _exactly_k(run: Any) -> Iterator[Any]:
@@ -156,6 +152,17 @@ def _sizes(run: Any) -> Array:
     return run.near.sizes[run.space.place]
 
 
+def _hops(run: OPTICS) -> Array:
+    """The distance to each point from the one that reached it."""
+    pairs = np.column_stack([run.came_from, np.arange(len(run.data))])
+    return run.space.within_each(pairs)[:, 0, 1]
+
+
+def _kinds_swapped(run: SubspaceOutliers) -> Any:
+    other = {"weak": "strong", "strong": "weak", "trivial": "trivial"}
+    return changed(run, kinds={key: other[kind] for key, kind in run.kinds.items()})
+
+
 def _stopped(run: KMeans) -> list[Any]:
     return [
         varied(run, max_rounds=rounds) for rounds in range(1, min(run.rounds - run.converged, 20))
@@ -196,11 +203,35 @@ MISTAKES = [
     Mistake("own k-distance", LOF, lambda r: varied(r, OwnKDistance)),
     Mistake("pairs miscounted", LDOF, _scores(lambda r: 2 * r.scores)),
     Mistake("bend included", Threshold, lambda r: None if r.top else Threshold(r.run, r.count + 1)),
-    Mistake("MinPts without the point", DBSCAN, lambda r: varied(r, min_pts=r.min_pts + 1)),
+    Mistake(
+        "MinPts without the point",
+        (DBSCAN, OPTICS, PLDOF),
+        lambda r: varied(r, min_pts=r.min_pts + 1),
+    ),
     Mistake("< for <=", DBSCAN, lambda r: varied(r, Strict)),
     Mistake("float error", DBSCAN, lambda r: varied(r, RawFloats)),
     Mistake("expanded from a border", DBSCAN, lambda r: varied(r, BordersSpread)),
     Mistake("border as noise", DBSCAN, lambda r: changed(r, labels=np.where(r.core, r.labels, -1))),
+    Mistake("plain distance", OPTICS, lambda r: changed(r, reachability=_hops(r))),
+    Mistake(
+        "own core distance",
+        OPTICS,
+        lambda r: changed(r, reachability=np.maximum(_hops(r), r.core_distances)),
+    ),
+    Mistake("not pruned", PLDOF, lambda r: varied(r, min_pts=len(r.data) + 1, eps=r.eps)),
+    Mistake(
+        "itself within the radius",
+        SubspaceOutliers,
+        lambda r: varied(r, max_neighbours=r.max_neighbours - 1),
+    ),
+    Mistake("weak for strong", SubspaceOutliers, _kinds_swapped),
+    Mistake("variance without", DeviationOutliers, _scores(lambda r: r.without)),
+    Mistake(
+        "mean not moved",
+        DeviationOutliers,
+        _scores(lambda r: (r.squares - r.variance) / (len(r.data) - 1)),
+    ),
+    Mistake("power of m", FuzzyCMeans, lambda r: varied(r, fuzzifier=2 * r.fuzzifier - 1)),
     Mistake("stopped early", KMeans, _stopped),
     Mistake("half a round ahead", KMeans, lambda r: changed(r, labels=r.nearest(r.centres))),
     Mistake(

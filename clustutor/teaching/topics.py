@@ -10,18 +10,27 @@ from numpy.random import RandomState
 
 from .. import measures
 from ..clustering.agglomerative import Agglomerative
+from ..clustering.birch import BIRCH
 from ..clustering.dbscan import DBSCAN
 from ..clustering.diana import Diana
+from ..clustering.fuzzy import FuzzyCMeans
 from ..clustering.kmeans import KMeans
 from ..clustering.kmedoids import KMedoids
+from ..clustering.kprototypes import KModes
+from ..clustering.optics import OPTICS
 from ..core.arrays import Array
 from ..core.checks import listed
+from ..core.dataset import Dataset
 from ..outliers.density import DensityOutliers
+from ..outliers.deviation import DeviationOutliers
 from ..outliers.distance import DistanceOutliers
 from ..outliers.ldof import LDOF
 from ..outliers.lof import LOF
+from ..outliers.pldof import PLDOF
+from ..outliers.subspaces import SubspaceOutliers
 from ..outliers.threshold import Threshold
-from .questions import clusters
+from .about_clusters import clusters
+from .about_points import KINDS
 
 NUMBER, SETS = "a number, to two decimals", "sets, such as {X1 X2} {X3 X4}"
 
@@ -36,6 +45,7 @@ class Problem:
     fair: Any = True  # false for a draw that is degenerate or dull
     at: str | None = None
     given: dict[str, Any] | None = None  # rows to print under the coordinates
+    what: str | None = None  # as check() takes it
 
 
 def _points(random: RandomState, count: int, side: int, columns: int = 2) -> Array:
@@ -67,7 +77,13 @@ def _dbscan(random: RandomState) -> Problem:
     task = "Run DBSCAN with Eps = 2 and MinPts = 4. Give the clusters, and leave out the noise."
     exposes = ("MinPts without the point", "< for <=", "expanded from a border", "border as noise")
     return Problem(
-        run, task, clusters(run, run.labels), SETS, exposes, len(run.seeds) and run.noise
+        run,
+        task,
+        clusters(run, run.labels),
+        SETS,
+        exposes,
+        len(run.seeds) and run.noise,
+        what="labels",
     )
 
 
@@ -157,6 +173,97 @@ def _hopkins(random: RandomState) -> Problem:
     return Problem(run, task, run.value, NUMBER, ("Hopkins' direction",))
 
 
+def _pldof(random: RandomState) -> Problem:
+    run = PLDOF(_points(random, 7, 16, 1), 2, 1, 1, 3)
+    task = "Run PLDOF with Eps = 1, MinPts = 3 and k = 2. Which point is the top outlier?"
+    fair = 2 <= len(run.candidates) <= 4 and np.count_nonzero(run.ranks == 1) == 1
+    return Problem(
+        run,
+        task,
+        run.outliers,
+        "a name, such as X1",
+        ("MinPts without the point",),
+        fair and run.ldof.near.sizes.max() == 2,
+    )
+
+
+def _subspaces(random: RandomState) -> Problem:
+    run = SubspaceOutliers(_points(random, 6, 9), 1, 0, "chebyshev")
+    name, sought = f"X{random.randint(1, 7)}", KINDS[random.randint(3)]
+    task = (
+        "A point is an outlier in some columns if no other point is within 1 of it in all of them. "
+        f"In x and y together, what kind of outlier is {name}?"
+    )
+    kind = run.kinds.get((name, run.data.columns))
+    return Problem(run, task, kind, "trivial, weak, strong or normal", (), kind == sought, name)
+
+
+def _deviation(random: RandomState) -> Problem:
+    run = DeviationOutliers(_points(random, 5, 21, 1))
+    row = run.order()[0]
+    task = (
+        "The variance is the mean squared distance to the mean. "
+        f"By how much does it drop when {run.data.name(row)} is left out?"
+    )
+    exposes, fair = ("variance without", "mean not moved"), not run.mean[0] % 1
+    return Problem(run, task, float(run.scores[row]), NUMBER, exposes, fair, run.data.name(row))
+
+
+def _kmodes(random: RandomState) -> Problem:
+    menu = {"drink": ["tea", "milk"], "food": ["egg", "bun", "rice"], "time": ["early", "late"]}
+    menu["seat"] = ["in", "out"]
+    text = {column: random.choice(values, 6) for column, values in menu.items()}
+    data = Dataset(np.empty((6, 0)), (), text=text)
+    run = KModes(data, 2, ["X1", "X2"])
+    task = "Run k-modes with k = 2, from X1 and X2, until it settles. Give the two clusters."
+    untied = all(run.tying(run.distances(c), slice(None)).sum() == 6 for c in run.trail)
+    odd = all((np.bincount(run.assign(centres)) == 3).all() for centres in run.trail)
+    clear = all(
+        (run.points[run.labels == c] == run.trail[-1][c]).sum(axis=0).min() > 1 for c in (0, 1)
+    )
+    return Problem(
+        run, task, clusters(run, run.labels), SETS, (), untied and odd and clear and run.rounds > 1
+    )
+
+
+def _birch(random: RandomState) -> Problem:
+    run = BIRCH(_points(random, 6, 20, 1), 1, 1.5, 6)
+    task = (
+        "BIRCH reads these points in order, with a threshold of 1.5 on the radius, and its one "
+        "node never splits. Which points share each leaf entry?"
+    )
+    run = run.rerun(k=len(run.features))
+    # A tie, between entries or with the threshold, would go the other way under some small shake.
+    shaken = (
+        run.rerun(data=run.data.points + shake, k=1)
+        for shake in 1e-4 * np.r_[np.eye(6), -np.eye(6)][:, :, None]
+    )
+    fair = (
+        run.k == 3
+        and np.bincount(run.labels).max() > 2
+        and all((each.entries == run.entries).all() for each in shaken)
+    )
+    return Problem(run, task, clusters(run, run.labels), SETS, (), fair)
+
+
+def _optics(random: RandomState) -> Problem:
+    run = OPTICS(_points(random, 6, 25, 1), 3)
+    row = run.ordering[random.randint(2, 5)]
+    name = run.data.name(row)
+    task = (
+        "Run OPTICS with MinPts = 3. Start at X1, and on a tie take the earlier point. "
+        f"What is the reachability of {name}?"
+    )
+    exposes = ("plain distance", "own core distance", "MinPts without the point")
+    return Problem(run, task, float(run.reachability[row]), "a number", exposes, True, name)
+
+
+def _fuzzy(random: RandomState) -> Problem:
+    run = FuzzyCMeans(_points(random, 4, 7), 3, init=["X1", "X2", "X3"], max_rounds=1)
+    task = "The centres are at X1, X2 and X3, and m = 2. Find the largest membership of X4."
+    return Problem(run, task, float(run.memberships[3].max()), NUMBER, ("power of m",), True, "X4")
+
+
 USUAL = ("own neighbour", "squared distance", "Manhattan distance", "k too large", "sum for mean")
 NOISE = ("noise as a cluster", "n for the clustered count")
 TOPICS: dict[str, Callable[[RandomState], Problem]] = {
@@ -183,4 +290,11 @@ TOPICS: dict[str, Callable[[RandomState], Problem]] = {
     "hopkins": _hopkins,
     "lof": partial(_score, LOF, ("own k-distance", "OF2 for LOF", "upside down", *USUAL)),
     "ldof": partial(_score, LDOF, ("upside down", "OF1 for a ratio", *USUAL)),
+    "pldof": _pldof,
+    "subspace_outliers": _subspaces,
+    "deviation_outliers": _deviation,
+    "kmodes": _kmodes,
+    "birch": _birch,
+    "optics": _optics,
+    "fuzzy_cmeans": _fuzzy,
 }

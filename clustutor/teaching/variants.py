@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from ..clustering.agglomerative import Agglomerative, lance_williams
+from ..clustering.fuzzy import FuzzyCMeans
 from ..clustering.kmeans import KMeans
+from ..clustering.optics import OPTICS
 from ..core.arrays import ALL, Array
 from ..core.checks import InputError, seeded
-from ..core.distance_tables import from_distances
 from ..core.neighbours import Neighbourhoods
 from ..measures.measure import Measure
 
@@ -34,7 +35,9 @@ def varied(run: Any, part: type | None = None, method: type | None = None, **cha
             if isinstance(run, Measure):
                 return method(**run.arguments | changes)
             started = (
-                {"init": run.start.centres, "restarts": None} if isinstance(run, KMeans) else {}
+                {"init": run.start.centres, "restarts": None}
+                if isinstance(run, KMeans | FuzzyCMeans)
+                else {}
             )
             return method(**{"data": run.data, **run.params, **started, **changes})
     except InputError:
@@ -48,39 +51,12 @@ def altered(near: Neighbourhoods, **changes: Array) -> Neighbourhoods:
     return near
 
 
-def by_hand(run: Any) -> Iterator[Any]:
-    """The run as it comes out when distances, and densities, are rounded on the way."""
-    if not hasattr(run, "space") or isinstance(run, KMeans) or len(run.data) > SMALL:
-        return
-    for decimals in (2, 3, 4):
-        data = from_distances(run.space.between(ALL).round(decimals), run.data.names)
-        given = {"labels": vars(run)["source"]} if isinstance(run, Measure) else {}
-        if hasattr(run, "near"):  # rounding must not make ties of its own
-            yield from (varied(run, _rounding(decimals, stage)) for stage in (1, 2, 3))
-        if not hasattr(run, "near") or not hasattr(run, "densities"):
-            again = varied(run, data=data, metric="euclidean", **given)
-            if (
-                not hasattr(run, "near")
-                or again
-                and np.array_equal(again.near.sizes, run.near.sizes)
-            ):
-                yield again
-
-
-@cache
-def _rounding(decimals: int, stages: int) -> type:
-    """Stage 1 rounds the distances, 2 the densities, and 3 both."""
-
-    class Rounding:
-        def neighbourhoods(self) -> Any:
-            near = super().neighbourhoods()  # type: ignore[misc]
-            kept = decimals if stages & 1 else 15
-            return altered(near, distances=near.distances.round(kept), radii=near.radii.round(kept))
-
-        def relative(self, density: Array) -> Any:
-            return super().relative(density.round(decimals if stages & 2 else 15))  # type: ignore[misc]
-
-    return Rounding
+def changed(run: Any, **values: Any) -> Any:
+    """The finished run, with a slip in its last stage."""
+    twin = object.__new__(type(run))
+    kept = {k: v for k, v in vars(run).items() if k not in ("ranks", "_order", "steps")}
+    vars(twin).update(kept, **values)
+    return twin
 
 
 def other_ties(run: Any) -> Iterator[Any]:
@@ -93,7 +69,8 @@ def other_ties(run: Any) -> Iterator[Any]:
     count, random = len(run.data), seeded(0)  # the rule goes by row order, so change the order
     shuffles = (random.permutation(count) for _ in range(TRIES if count <= 40 else 5))
     for order in permutations(range(count)) if count <= 5 else shuffles:
-        yield varied(run, data=run.data.only(list(order)))
+        start = [0] * isinstance(run, OPTICS)  # where a walk starts is no tie
+        yield varied(run, data=run.data.only(list(dict.fromkeys([*start, *order]))))
 
 
 def _other_assignments(run: KMeans) -> Iterator[Any]:

@@ -27,6 +27,7 @@ def worksheets(
         "students", len(students) if isinstance(students, Sequence) else students, 1, MAX_STUDENTS
     )
     names = list(students) if isinstance(students, Sequence) else ["_" * 24] * count
+    topics = [topics] if isinstance(topics, str) else topics
     if not topics:
         raise InputError("Give at least one topic.")
     seeds = iter(range(whole("seed", seed, 0, 4_000) * 10**6, 2**32))

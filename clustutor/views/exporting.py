@@ -34,6 +34,10 @@ def export(run: Result, path: str | os.PathLike[str], overwrite: bool = False) -
     """Write the working (.md, .tex), the table (.csv), the picture (.png, .svg, .pdf), or the
     steps (.gif, .html). A different file of that name is replaced only if overwrite is true.
     """
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(
+            'export() takes a run and then a path, as in export(run, "solution.html").'
+        )
     path = Path(path).expanduser()
     write_new({path: content(run, path.suffix)}, overwrite)
     return path

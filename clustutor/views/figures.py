@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from ..core.checks import InputError
 from ..core.loading import load
-from ..core.marks import Chart, Points, View
+from ..core.marks import Chart, Curve, Points, View
 from ..core.run import Result
 from ..core.steps import Step
 from .charts import ChartPanel
@@ -28,10 +28,17 @@ def plot(run: Any, step: int | str | Step = -1, ax: Axes | Sequence[Axes] | None
     """
     import matplotlib.pyplot as plt
 
-    panels = panels_of(run, step)
+    panels = [panel for panel in panels_of(run, step) if not _is_blank(panel)]
     drawn = draw(panels, lay_out(plt.figure(), panels) if ax is None else ax)
     drawn._ipython_display_ = _silence  # type: ignore[attr-defined]
     return drawn
+
+
+def _is_blank(panel: Panel) -> bool:
+    """A curve of progress that has yet to start."""
+    return isinstance(panel, ChartPanel) and all(
+        isinstance(mark, Curve) and not len(mark.x) for mark in panel.chart.marks
+    )
 
 
 def _silence() -> None:

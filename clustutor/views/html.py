@@ -91,13 +91,23 @@ def _table(table: Table) -> str:
 def _line(formula: Formula) -> str:
     """A browser will not break a <math> element, so make several, cut before each relation."""
     pieces: list[list[Formula]] = [[]]
-    parts = formula.parts if formula.kind == "row" else [formula]
-    for part in parts:
-        breaks = RELATIONS if len(pieces[-1]) < 24 else RELATIONS | {"+", " "}
+    for part in _in_line(formula):
+        breaks = RELATIONS if len(pieces[-1]) < 16 else RELATIONS | {"+", " "}
         if part.kind == "sign" and part.text in breaks:
             pieces.append([])
         pieces[-1].append(part)
     return "<wbr>".join(f"<math>{_row(piece)}</math>" for piece in pieces)
+
+
+def _in_line(formula: Formula) -> list[Formula]:
+    """The parts of a row, with a long sum opened up so that it can be cut too."""
+    if formula.kind != "row":
+        return [formula]
+    return [
+        each
+        for part in formula.parts
+        for each in (part.parts if part.kind == "row" and len(part.parts) > 8 else [part])
+    ]
 
 
 def _row(parts: Sequence[Formula]) -> str:
@@ -125,7 +135,7 @@ def _mathml(formula: Formula) -> str:
             return f"<msub>{parts[0]}{parts[1]}</msub>"
         case "sign" if formula.text in "(){}|[]/":
             return f'<mo stretchy="false" lspace="0" rspace="0">{formula.text}</mo>'
-        case "sign" if formula.text in RELATIONS:  # it may begin a piece, and is no prefix
+        case "sign" if formula.text in RELATIONS | {"+"}:  # it may begin a piece, and is no prefix
             return f'<mo form="infix">{escape(formula.text)}</mo>'
     tag = TAGS[formula.kind]
     shown = formula.text.replace("-", "−", 1) if formula.kind == "number" else formula.text
