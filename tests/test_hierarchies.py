@@ -47,6 +47,12 @@ def test_the_head_start_changes_no_merge_even_with_ties(linkage, monkeypatch):
     assert quick.linkage_matrix == approx(ct.agglomerative(points, linkage).linkage_matrix)
 
 
+def test_single_link_takes_the_earlier_of_two_gaps_that_tie_only_on_paper():
+    assert 0.4 - 0.3 > 1.2 - 1.1
+    run = ct.agglomerative([0.3, 0.4, 1.1, 1.2, 3.0], "single")
+    assert run.linkage_matrix[:2, :2].tolist() == [[0, 1], [2, 3]]
+
+
 @pytest.mark.parametrize(
     ("linkage", "rule"), [("single", min), ("complete", max), ("average", mean)]
 )

@@ -17,6 +17,7 @@ from ..core.working import Block, Remark, Table
 from .hierarchy import Hierarchy
 from .merging import closest_pairs
 from .mutual_pairs import merge_mutual_pairs
+from .spanning_tree import spanning_merges
 
 MAX_POINTS = 8_000
 WHOLE_MATRIX = 10  # clusters; of more, a step shows the merging pair and their near neighbours
@@ -99,15 +100,14 @@ class Agglomerative(Hierarchy):
 
     def merges(self) -> Array:
         """A row for each merge: the first points of its two clusters, and their proximity."""
-        firsts = np.arange(len(self.data))
+        firsts, sizes = np.arange(len(self.data)), np.ones(len(self.data))
+        matrix = self.matrix(firsts)
+        if self.linkage == "single" and (tree := spanning_merges(matrix, self.reach)) is not None:
+            return tree
         early: list[Array] = []
-        if self.linkage == "centroid":
-            matrix, sizes = self.matrix(firsts), np.ones(len(firsts))
-        else:
+        if self.linkage != "centroid":
             update = partial(lance_williams, self.linkage)
-            early, matrix, firsts, sizes = merge_mutual_pairs(
-                self.matrix(firsts), update, self.reach
-            )
+            early, matrix, firsts, sizes = merge_mutual_pairs(matrix, update, self.reach)
         pairs = closest_pairs(
             matrix, merger(self.linkage, matrix, sizes), lambda p, a: self.reach(p, firsts[a])
         )

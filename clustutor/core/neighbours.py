@@ -1,5 +1,7 @@
 """k-distances and neighbourhoods, with every tied neighbour kept."""
 
+from functools import cached_property
+
 import numpy as np
 
 from . import ties
@@ -19,9 +21,9 @@ def k_distances(table: tuple[Array, Array], k: int, counts: Array) -> Array:
 class Neighbourhoods:
     """D(X, k) for every place, as one flat list of links.
 
-    The links of place p are starts[p]:starts[p + 1], nearest first. Each has the place it leads
-    to, its length, and a weight: how many points it stands for. The first link leads to p itself,
-    and stands for the other copies there.
+    Each link has the place that owns it, the place it leads to, its length, and a weight: how many
+    points it stands for. A place's links come nearest first, `stride` apart in the list. The first
+    leads to the place itself, and stands for the other copies there.
     """
 
     def __init__(
@@ -30,27 +32,50 @@ class Neighbourhoods:
         """The places marked in piles count as one point each. With only, no other is searched."""
         self.space = space
         self.piles = np.zeros(len(space.copies), dtype=bool) if piles is None else piles
-        counts = np.where(self.piles, 1, space.copies)
-        self.k = min(k, int(counts.sum()) - 1)
-        width = min(self.k + 2, len(counts))  # itself, k others, and one more to see a tie
-        table = space.nearest(width) if only is None else space.search(only, width)
-        places = np.arange(len(counts)) if only is None else only
-        self.radii = np.zeros(len(counts))
-        self.radii[places] = k_distances(table, self.k, counts)
-        self.links, self.others, self.distances = self._gather(places, *table)
-        self.starts = np.concatenate([[0], self.links.cumsum()])
-        self.weights = np.ones(len(self.others)) if counts.max() == 1 else 1.0 * counts[self.others]
-        self.weights[self.starts[:-1]] -= 1
-        self.sizes = np.add.reduceat(self.weights, self.starts[:-1])
+        self.counts = counts = np.where(self.piles, 1, space.copies)
+        self.k, count = min(k, int(counts.sum()) - 1), len(counts)
+        width = min(self.k + 2, count)  # itself, k others, and one more to see a tie
+        distances, others = space.nearest(width) if only is None else space.search(only, width)
+        places = np.arange(count) if only is None else only
+        self.radii = np.zeros(count)
+        self.radii[places] = k_distances((distances, others), self.k, counts)
+        reach = space.reach(self.radii, space.first)
+        # With no ties and no copies, the list is the table of nearest places, column by column.
+        self.plain = only is None and counts.max() == 1 and (distances[:, -1] > reach).all()
+        if self.plain:
+            self.others, self.distances = others[:, :-1].ravel("F"), distances[:, :-1].ravel("F")
+            self.links, self.starts, self.stride = np.full(count, width - 1), places, count
+        else:
+            self.links, self.others, self.distances = self._gather(places, distances, others, reach)
+            self.starts, self.stride = self.links.cumsum() - self.links, 1
+
+    @cached_property
+    def owners(self) -> Array:
+        places = np.arange(len(self.links))
+        return places.repeat(self.links) if self.stride == 1 else np.tile(places, self.links[0])
+
+    @cached_property
+    def weights(self) -> Array:
+        weights = (1.0 * self.counts)[self.others]
+        weights[self.starts] -= 1
+        return weights
+
+    @cached_property
+    def sizes(self) -> Array:
+        """|D(X, k)| for each place."""
+        return self.links - 1.0 if self.plain else np.bincount(self.owners, self.weights)
 
     def mean(self, values: Array) -> Array:
         """For each place, the mean over its neighbours of a value given for each link."""
-        return np.add.reduceat(values * self.weights, self.starts[:-1]) / np.maximum(self.sizes, 1)
+        if self.plain:
+            return values.reshape(-1, self.stride)[1:].mean(axis=0)
+        return np.bincount(self.owners, values * self.weights) / np.maximum(self.sizes, 1)
 
     def of(self, row: int) -> slice:
         """The links of one point."""
         place = self.space.place[row]
-        return slice(self.starts[place], self.starts[place + 1])
+        start = self.starts[place]
+        return slice(start, start + self.links[place] * self.stride, self.stride)
 
     def members(self, row: int) -> Array:
         """The rows in one point's neighbourhood, in the order of the data."""
@@ -72,13 +97,10 @@ class Neighbourhoods:
         rows = rows[nearest_first(space, row, distance[space.place[rows]])]
         return rows, distance[space.place[rows]]
 
-    def _gather(self, places: Array, distances: Array, others: Array) -> tuple[Array, Array, Array]:
-        count = len(self.radii)
-        reach = self.space.reach(self.radii, self.space.first)[:, None]
-        inside = distances <= reach[places]
-        if len(places) == count and not inside[:, -1].any() and inside[:, -2].all():  # no ties
-            width = inside.shape[1] - 1
-            return np.full(count, width), others[:, :width].ravel(), distances[:, :width].ravel()
+    def _gather(
+        self, places: Array, distances: Array, others: Array, reach: Array
+    ) -> tuple[Array, Array, Array]:
+        count, inside = len(reach), distances <= reach[places, None]
         skipped = np.delete(np.arange(count), places)
         pieces = [(skipped, skipped, np.zeros(len(skipped)))]
         while True:
@@ -90,7 +112,7 @@ class Neighbourhoods:
                 break
             places = places[unsure]
             distances, others = self.space.search(places, min(2 * inside.shape[1], count))
-            inside = distances <= reach[places]
+            inside = distances <= reach[places, None]
         owners, others, distances = map(np.concatenate, zip(*pieces, strict=True))
         order = np.argsort(owners, kind="stable")
         return np.bincount(owners), others[order], distances[order]

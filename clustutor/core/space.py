@@ -82,14 +82,15 @@ class Space:
     def nearest(self, width: int) -> tuple[Array, Array]:
         """From each place, the distances to its nearest places, and those places. Itself is first.
 
-        The table is kept. Someone who asks for a wider one is moving a slider, so it then grows
-        by more than was asked.
+        The table is kept, column by column, so that a narrower one is no copy. Someone who asks
+        for a wider one is moving a slider, so it then grows by more than was asked.
         """
         count = len(self.first)
         width, kept = min(width, count), self._table[0].shape[1]
         if width > kept:
             ahead = min(max(2 * kept, 24), count, MAX_PAIRS // 4 // count) if kept else 0
-            self._table = self.search(None, max(width, ahead))
+            distances, others = self.search(None, max(width, ahead))
+            self._table = np.asfortranarray(distances), np.asfortranarray(others)
         return self._table[0][:, :width], self._table[1][:, :width]
 
     def search(self, places: Array | None, width: int) -> tuple[Array, Array]:
@@ -164,7 +165,7 @@ class CoordinateSpace(Space):
         return counts[back]
 
     def finder(self, rows: Array, radius: float) -> Callable[[Array, Array], tuple[Array, Array]]:
-        rows = rows[np.argsort(self.points[rows, 0])]
+        rows = self._left_to_right[np.isin(self._left_to_right, rows, kind="table")]
         along = self.points[rows, 0]
         reach = self.metric.length(self.reach(radius, ALL))
         margin = reach.max() * (1 + 1e-9)
@@ -186,6 +187,10 @@ class CoordinateSpace(Space):
             return others[found], given[at[found]]
 
         return find
+
+    @cached_property
+    def _left_to_right(self) -> Array:
+        return np.argsort(self.points[:, 0])
 
     @cached_property
     def _tree(self) -> KDTree:

@@ -23,7 +23,7 @@ class IndegreeOutliers(Pointwise, NeighbourScoring):
 
     def score(self) -> Array:
         near = self.near
-        indegree = np.bincount(near.others, self.space.copies.repeat(near.links)).astype(int) - 1
+        indegree = np.bincount(near.others, self.space.copies[near.owners]).astype(int) - 1
         self.indegrees = indegree[self.space.place]
         return 1 / (1 + indegree)
 
@@ -31,10 +31,8 @@ class IndegreeOutliers(Pointwise, NeighbourScoring):
         return np.zeros(1)
 
     def _choosers(self, row: int) -> Array:
-        links = np.flatnonzero(self.near.others == self.space.place[row])
-        rows = np.flatnonzero(
-            np.isin(self.space.place, self.near.starts.searchsorted(links, "right") - 1)
-        )
+        places = self.near.owners[self.near.others == self.space.place[row]]
+        rows = np.flatnonzero(np.isin(self.space.place, places))
         return rows[rows != row]
 
     def prepared(self) -> tuple[str, list[Block]]:
@@ -49,9 +47,7 @@ class IndegreeOutliers(Pointwise, NeighbourScoring):
 
     def backdrop(self) -> list[Mark]:
         first, near = self.space.first, self.near
-        return [Links(first.repeat(near.links), first[near.others], "thin")] * (
-            len(near.others) < 5000
-        )
+        return [Links(first[near.owners], first[near.others], "thin")] * (len(near.others) < 5000)
 
     def reasons(self, row: int) -> list[Mark]:
         rows = self._choosers(row)[:100]

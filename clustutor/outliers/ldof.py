@@ -57,7 +57,7 @@ class LDOF(NeighbourScoring):
 
     def _inner(self, places: Array, width: int, part: slice) -> Array:
         near, size = self.near, self.near.sizes[places[part]]
-        links = near.starts[places[part], None] + np.arange(width)
+        links = near.starts[places[part], None] + near.stride * np.arange(width)
         distances, weights = (
             self.space.within_each(self.space.first[near.others[links]]),
             near.weights[links],

@@ -68,7 +68,7 @@ def _diagnoses() -> dict[str, str]:
 def _exactly_k(run: Any) -> Iterator[Any]:
     """Any of the tied neighbours may be the one that was dropped, so try many."""
     near, random = run.near, seeded(0)
-    owner = np.arange(len(near.links)).repeat(near.links)
+    owner = near.owners
     tied = run.space.reach(near.distances, run.space.first[owner]) >= near.radii[owner]
 
     class Dropping:
@@ -106,7 +106,7 @@ class Misprinted:
 
 class OwnKDistance:
     def lengths(self: Any) -> Array:
-        return np.maximum(self.near.radii.repeat(self.near.links), self.near.distances)
+        return np.maximum(self.near.radii[self.near.owners], self.near.distances)
 
 
 class Strict:

@@ -46,8 +46,8 @@ def varied(run: Any, part: type | None = None, method: type | None = None, **cha
 
 def altered(near: Neighbourhoods, **changes: Array) -> Neighbourhoods:
     near = copy(near)
-    vars(near).update(changes)
-    near.sizes = np.add.reduceat(near.weights, near.starts[:-1])
+    vars(near).update(changes, plain=False)
+    vars(near).pop("sizes", None)
     return near
 
 
