@@ -9,6 +9,7 @@ columns, which takes hours.
 
 import sys
 import time
+import warnings
 from itertools import product
 from statistics import geometric_mean
 
@@ -66,8 +67,12 @@ def lof(x, jobs, k=K):
     return -LocalOutlierFactor(k, n_jobs=jobs).fit(x).negative_outlier_factor_
 
 
+def neighbours(x, jobs, k=K):
+    return NearestNeighbors(n_neighbors=k, n_jobs=jobs).fit(x).kneighbors()
+
+
 def of2(x, jobs):
-    distances, others = NearestNeighbors(n_neighbors=K, n_jobs=jobs).fit(x).kneighbors()
+    distances, others = neighbours(x, jobs)
     return (1 / distances.mean(axis=1))[others].mean(axis=1) * distances.mean(axis=1)
 
 
@@ -138,8 +143,9 @@ RACES = {
     },
     "OPTICS / scikit-learn": (
         3_000,
-        lambda x, _: ct.optics(x, MIN_PTS).reachability,
-        lambda x, _, __: cluster.OPTICS(min_samples=MIN_PTS).fit(x).reachability_,
+        # Reachabilities tie often, and scikit-learn orders those by its rounding error.
+        lambda x, _: ct.optics(x, MIN_PTS).core_distances,
+        lambda x, _, __: cluster.OPTICS(min_samples=MIN_PTS).fit(x).core_distances_,
     ),
     "mixture / scikit-learn": (
         5_000,
@@ -230,7 +236,7 @@ def sweeps():
         (
             "OF1, k",
             lambda: sweep(ct.distance_outliers(x, 1), "k", range(2, 21)),
-            lambda jobs: [lof(x, jobs, k) for k in range(1, 21)],
+            lambda jobs: [neighbours(x, jobs, k)[0].mean(axis=1) for k in range(1, 21)],
         ),
         (
             "LOF, k",
@@ -251,6 +257,7 @@ def sweeps():
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore")  # the peers warn of duplicates, and of stopping at 5 rounds
     words = [word for word in sys.argv[1:] if word != "--all"]
     table(
         [name for name in RACES if any(word in name for word in words or [""])], "--all" in sys.argv

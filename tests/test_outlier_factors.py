@@ -63,6 +63,21 @@ def test_a_tie_wider_than_the_neighbour_table():
     assert len(run.neighbourhood("X7")) == 39
 
 
+@pytest.mark.parametrize(
+    ("gap", "unit", "offset"), [(1, 1, 0), (590, 1, 0), (10**5, 1, 10**9), (1, 0.1, 3)]
+)
+def test_many_columns_keep_every_tie_as_k_moves(gap, unit, offset):
+    random = np.random.default_rng(gap)
+    whole = random.integers(0, 2, (200, 12)) + gap * random.integers(0, 2, (200, 1))
+    whole = np.unique(whole, axis=0)
+    squares = ((whole[:, None] - whole) ** 2).sum(axis=2)
+    run = ct.distance_outliers(whole * unit + offset, 1)
+    for k in (1, 7, 2, 30, 110):
+        inside = (squares <= np.sort(squares)[:, [k]]) & (squares > 0)
+        right = (np.sqrt(squares) * inside).sum(axis=1) / inside.sum(axis=1)
+        assert run.rerun(k=k).scores == approx(right * unit, rel=1e-10)
+
+
 def test_distances_alone_give_the_same_scores(table):
     matrix = np.linalg.norm(table.points[:, None] - table.points, axis=2)
     assert ct.density_outliers(ct.from_distances(matrix), 2).scores == approx(OF2, abs=5e-5)

@@ -35,15 +35,18 @@ class Neighbourhoods:
         self.counts = counts = np.where(self.piles, 1, space.copies)
         self.k, count = min(k, int(counts.sum()) - 1), len(counts)
         width = min(self.k + 2, count)  # itself, k others, and one more to see a tie
-        distances, others = space.nearest(width) if only is None else space.search(only, width)
+        roomy = space.room_for_ties(width)
+        distances, others = space.nearest(roomy) if only is None else space.search(only, roomy)
         places = np.arange(count) if only is None else only
         self.radii = np.zeros(count)
-        self.radii[places] = k_distances((distances, others), self.k, counts)
+        self.radii[places] = k_distances((distances, others[:, :width]), self.k, counts)
         reach = space.reach(self.radii, space.first)
         # With no ties and no copies, the list is the table of nearest places, column by column.
-        self.plain = only is None and counts.max() == 1 and (distances[:, -1] > reach).all()
+        self.plain = only is None and counts.max() == 1 and (distances[:, width - 1] > reach).all()
         if self.plain:
-            self.others, self.distances = others[:, :-1].ravel("F"), distances[:, :-1].ravel("F")
+            self.others, self.distances = (
+                t[:, : width - 1].ravel("F") for t in (others, distances)
+            )
             self.links, self.starts, self.stride = np.full(count, width - 1), places, count
         else:
             self.links, self.others, self.distances = self._gather(places, distances, others, reach)

@@ -93,6 +93,12 @@ class Space:
             self._table = np.asfortranarray(distances), np.asfortranarray(others)
         return self._table[0][:, :width], self._table[1][:, :width]
 
+    def room_for_ties(self, width: int) -> int:
+        """A width for nearest() that spares most places a second search, where that comes cheap."""
+        count, kept = len(self.first), self._table[0].shape[1]
+        wanted = 2 * width if self._ties_likely() else min(kept, 2 * width)
+        return min(max(width, min(wanted, MAX_PAIRS // 4 // count)), count)
+
     def search(self, places: Array | None, width: int) -> tuple[Array, Array]:
         """As nearest(), for some places only, and not kept."""
         pairs = width * len(self.first if places is None else places)
@@ -114,6 +120,9 @@ class Space:
             return others[found], given[near.argmax(axis=1)[found]]
 
         return find
+
+    def _ties_likely(self) -> bool:
+        return False
 
     def _place_keys(self) -> Array | None:
         """A key that points share when they coincide; None if no two do."""
@@ -197,8 +206,11 @@ class CoordinateSpace(Space):
         return _tree(self.points[self.first])
 
     def _place_keys(self) -> Array | None:
-        leading = np.sort(self.points[:, 0])
-        if (np.diff(leading) > self.blur.max()).all():
+        # Points whose shadows on a slanting line are apart cannot coincide.
+        columns = self.points.shape[1]
+        shadows = np.sort(np.einsum("ij,j->i", self.points, np.cos(np.arange(columns))))
+        error = 4 * columns**2 * np.spacing(np.abs(self.points).max())
+        if (np.diff(shadows) > self.blur.max() + error).all():
             return None
         keys = np.zeros(len(self.points), dtype=np.intp)
         for column, blurred in zip(self.points.T, self._blurs.T, strict=True):
@@ -208,9 +220,16 @@ class CoordinateSpace(Space):
                 return None
         return keys
 
-    def _search(self, places: Array | None, width: int) -> tuple[Array, Array]:
+    def _sieved(self) -> bool:
         count, columns = len(self.first), self.points.shape[1]
-        if self.metric.p == 2 and columns >= 5 and count <= 300 * 2 ** min(columns - 2, 20):
+        return self.metric.p == 2 and columns >= 5 and count <= 300 * 2 ** min(columns - 2, 20)
+
+    def _ties_likely(self) -> bool:
+        return self._sieved() and not self.blur.any()  # whole numbers, where width costs little
+
+    def _search(self, places: Array | None, width: int) -> tuple[Array, Array]:
+        count = len(self.first)
+        if self._sieved():
             rows, search = (
                 np.arange(count) if places is None else places,
                 sieve(self.points[self.first], width),
