@@ -10,9 +10,12 @@ import time
 from pathlib import Path
 
 import matplotlib
+import nbformat
 import numpy as np
+from nbclient import NotebookClient
 
 import clustutor as ct
+from clustutor.teaching import course
 from clustutor.teaching.methods import METHODS, first_run
 
 matplotlib.use("Agg")
@@ -94,6 +97,18 @@ def commands(folder):
         )
 
 
+def lessons(folder):
+    """Each in a new kernel, whose start is timed too. Peak memory is read as Linux gives it."""
+    print("\n| Lesson | Time | Peak memory (MB) |\n|---|--:|--:|")
+    peak = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+    for path in course.lessons():
+        notebook = nbformat.read(path, 4)
+        notebook.cells.append(nbformat.v4.new_code_cell(peak))
+        client = NotebookClient(notebook, resources={"metadata": {"path": folder}})
+        taken = ms(client.execute)
+        print(f"| {path.stem} | {taken} | {int(notebook.cells[-1].outputs[0].text) // 1024} |")
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         ct.plot("blobs")  # load matplotlib before the clock starts
@@ -101,3 +116,4 @@ if __name__ == "__main__":
         commands(Path(scratch))
         print()
         methods(Path(scratch))
+        lessons(scratch)

@@ -203,6 +203,10 @@ def race(name, n, columns, kind):
     return their_time / our_time
 
 
+def brief(ratio):
+    return f"{ratio:.{1 if ratio >= 0.1 else 2}f}"
+
+
 def table(names, everything):
     print("| Method / peer | Points | 2 columns | 8 columns | 30 columns | Geometric mean |")
     print("|---|--:|--:|--:|--:|--:|")
@@ -210,15 +214,12 @@ def table(names, everything):
         n = min(size, RACES[name][0])
         if n < size > 5_000:
             continue
-        wide = [
-            c
-            for c in (2, 8, 30)
-            if (everything or n < 100_000 or c == 2) and not (c == 30 and "compiled" in name)
-        ]
+        # In 8 columns the compiled dbscan's core points are not those of the definition.
+        wide = (2, 8, 30) if (everything or n < 100_000) and "compiled" not in name else (2,)
         ratios = {c: [race(name, n, c, kind) for kind in KINDS] for c in wide}
-        cells = [" / ".join(f"{r:.1f}" for r in ratios.get(c, [])) or "-" for c in (2, 8, 30)]
+        cells = [" / ".join(map(brief, ratios.get(c, []))) or "-" for c in (2, 8, 30)]
         mean = geometric_mean(r for each in ratios.values() for r in each)
-        print(f"| {name} | {n:,} | {' | '.join(cells)} | {mean:.1f} |", flush=True)
+        print(f"| {name} | {n:,} | {' | '.join(cells)} | {brief(mean)} |", flush=True)
 
 
 def sweeps():

@@ -107,6 +107,20 @@ def test_tight_clumps_against_scikit_learn(seed, columns):
             assert list(run.table()["within Eps"]) == approx((cdist(points, points) <= eps).sum(1))
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_large_data_whose_shortest_links_leave_many_pieces(seed):
+    random = np.random.default_rng(seed)
+    points = random.random((700, 2)).repeat(4, axis=0) + random.normal(0, 0.001, (2800, 2))
+    for eps in (0.02, 0.04, 0.06):
+        theirs, run = DBSCAN(eps, min_samples=6).fit(points), ct.dbscan(points, eps, 6)
+        assert list(np.flatnonzero(run.core)) == list(theirs.core_sample_indices_)
+        assert (run.labels[run.core] == theirs.labels_[run.core]).all()
+        order, parent = run.story.growth
+        assert np.linalg.norm(points[order] - points[parent[order]], axis=1).max() <= eps
+        turn = dict(zip(order, range(len(order)), strict=True))
+        assert all(turn[parent[row]] <= turn[row] for row in order)
+
+
 def test_the_steps_grow_each_cluster_in_turn():
     run = ct.dbscan([0, 10, 1, 11, 2, 12, 30], 1, 2)
     assert [step.line for step in run.steps] == [1, 2] * 7 + [3, 4, 4, 3, 4, 4, 6, 7]

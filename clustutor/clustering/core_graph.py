@@ -17,32 +17,28 @@ class CoreGraph:
 
     def __init__(self, space: Space, eps: float, core: Array, others: Array, near: Array) -> None:
         """others is the neighbour table, and near marks its entries that lie within eps."""
-        self.others, self.linked = others, near & core[:, None] & core[others]
-        self.component = self._pieces()
-        self.bridges: list[Array] = [np.empty((2, 0), dtype=np.intp)]
+        linked, (count, width) = near & core[:, None] & core[others], others.shape
+        # Each place's few shortest links do most of the joining. Where it has none, it gets a loop.
+        few = min(4, width) if count > 2000 else width
+        ends = np.where(linked[:, :few], others[:, :few], others[:, :1]).ravel()
+        starts = np.arange(count + 1) * few
+        self.links = csr_array((np.ones(len(ends)), ends, starts), (count, count))
+        self.component = piece = connected_components(self.links, directed=False)[1]
+
+        # Of the other links in the table, only those between two pieces matter.
+        across = linked[:, few:] & (piece[others[:, few:]] != piece[:, None])
+        columns, places = np.divmod(np.flatnonzero(across.T), count)
+        self.bridges = [np.array([places, others[places, few + columns]])]
+        if len(places):
+            graph = csr_array(
+                (np.ones(len(places)), piece[self.bridges[0]]), (piece.max() + 1,) * 2
+            )
+            self.component = connected_components(graph, directed=False)[1][piece]
+
         # A link can be missing from the table only if the rows of both its ends are full.
         full = np.flatnonzero(core & near[:, -1])
-        if len(full) and others.shape[1] < len(core):
+        if len(full) and width < count:
             self._join(space, eps, full)
-
-    def _pieces(self) -> Array:
-        """Each place's few shortest links do most of the joining, so few of the rest are needed."""
-        count, width = self.others.shape
-        few = min(4, width) if count > 2000 else width
-        piece = connected_components(self._links(few), directed=False)[1]
-        across = self.linked[:, few:] & (piece[self.others[:, few:]] != piece[:, None])
-        columns, places = np.divmod(np.flatnonzero(across.T), count)
-        if not len(places):
-            return piece
-        ends = piece[places], piece[self.others[places, few + columns]]
-        graph = csr_array((np.ones(len(places)), ends), (piece.max() + 1,) * 2)
-        return connected_components(graph, directed=False)[1][piece]
-
-    def _links(self, width: int) -> csr_array:
-        """The first columns of the table as a graph. A place links to itself where to no other."""
-        count, itself = len(self.others), self.others[:, :1]
-        ends = np.where(self.linked[:, :width], self.others[:, :width], itself).ravel()
-        return csr_array((np.ones(len(ends)), ends, np.arange(count + 1) * width), (count, count))
 
     def _join(self, space: Space, eps: float, full: Array) -> None:
         """Spread from piece to piece, as DBSCAN spreads from point to point."""
@@ -72,7 +68,7 @@ class CoreGraph:
         root = len(self.component)  # an extra node that leads to every seed
         from_root = np.array([np.full(len(seeds), root), seeds])
         starts, ends = np.hstack([*self.bridges, from_root])
-        links, shape = self._links(self.others.shape[1]), (root + 1, root + 1)
+        links, shape = self.links, (root + 1, root + 1)
         graph = csr_array((links.data, links.indices, np.r_[links.indptr, links.nnz]), shape)
         graph += csr_array((np.ones(len(starts)), (starts, ends)), shape)
         order, came_from = breadth_first_order(graph, root, directed=False)

@@ -38,9 +38,8 @@ class DensityStory:
         parent = self.rows.copy()
         is_first = space.first[places] == cores
         parent[cores] = space.first[np.where(is_first, came_from[places], places)]
-        return cores[
-            np.argsort(run.labels[cores] * len(turn) + turn[places], kind="stable")
-        ], parent
+        joins = run.labels[cores] * len(turn) + turn[places]
+        return cores[np.argsort(joins * len(self.rows) + cores)], parent
 
     def loops(self) -> Sequence[Loop]:
         return [
