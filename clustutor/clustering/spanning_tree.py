@@ -12,7 +12,7 @@ def spanning_merges(matrix: Array, reach: Callable[[Any, Any], Any]) -> Array | 
     """A row for each merge, by Prim's algorithm. None if heights tie: a tree cannot order them."""
     count = len(matrix)
     to_tree, taken, row = np.full(count, np.inf), np.zeros(count), np.empty(count)
-    order, edges = [0], dict[float, None]()
+    order, edges = [0], dict[float, None]()  # an ordered set of lengths, to see a tie at once
     while len(order) < count:
         taken[order[-1]] = to_tree[order[-1]] = np.inf
         np.minimum(to_tree, np.add(matrix[order[-1]], taken, out=row), out=to_tree)

@@ -35,9 +35,13 @@ class Neighbourhoods:
         self.counts = counts = np.where(self.piles, 1, space.copies)
         self.k, count = min(k, int(counts.sum()) - 1), len(counts)
         width = min(self.k + 2, count)  # itself, k others, and one more to see a tie
-        roomy = space.room_for_ties(width)
-        distances, others = space.nearest(roomy) if only is None else space.search(only, roomy)
-        places = np.arange(count) if only is None else only
+        if only is None:
+            places, (distances, others) = (
+                np.arange(count),
+                space.nearest(space.room_for_ties(width)),
+            )
+        else:
+            places, (distances, others) = only, space.search(only, width)
         self.radii = np.zeros(count)
         self.radii[places] = k_distances((distances, others[:, :width]), self.k, counts)
         reach = space.reach(self.radii, space.first)
