@@ -86,6 +86,15 @@ def test_plot_draws_a_true_circle_and_names_that_do_not_collide(table):
     assert len(boxes) == 11 and all(box.count_overlaps(boxes) == 1 for box in boxes)
 
 
+def test_no_centre_covers_a_name(table):
+    run = ct.kmeans(table, 2)
+    ax = ct.plot(run, ax=plt.subplots()[1])
+    ax.figure.canvas.draw()
+    boxes = [text.get_window_extent().padded(4) for text in ax.texts]
+    assert len(boxes) == 11
+    assert not any(box.contains(*at) for at in ax.transData.transform(run.centres) for box in boxes)
+
+
 @pytest.mark.parametrize(
     ("data", "caption"),
     [("one column", "One column"), ("three columns", "3 columns"), ("distances", "Only distances")],

@@ -67,7 +67,10 @@ class PointsPanel(Panel):
         self.data, self.plane, self.at, self.marks = data, plane, positions, marks
         self.limits, self.size = limits, point_size(len(data))
         self.title = title or plane.caption
-        self.key = (plane, limits, data if len(data) <= ALL_NAMED else None)
+        self.centres = _centres_in(plane, marks)
+        # Names belong to the kept background, unless they must dodge centres that move.
+        self.fixed_names = len(data) <= ALL_NAMED and not len(self.centres)
+        self.key = (plane, limits, data if self.fixed_names else None)
 
     def dress(self, ax: Axes) -> None:
         width, height = room(ax)
@@ -80,7 +83,7 @@ class PointsPanel(Panel):
         if self.plane.flat:
             ax.yaxis.set_major_locator(NullLocator())
             ax.axhline(0, color="#c3c9cf", linewidth=0.8, zorder=1)
-        if len(self.data) <= ALL_NAMED:
+        if self.fixed_names:
             for text in self._names(ax, np.arange(len(self.data))):
                 ax.add_artist(text)
 
@@ -112,8 +115,10 @@ class PointsPanel(Panel):
                 case Boxes() if self.plane.faithful:
                     yield from self._boxes(mark)
         named = [row for mark in self.marks if isinstance(mark, Names) for row in mark.rows]
-        if named and len(self.data) > ALL_NAMED:
-            yield from self._names(ax, np.array(list(dict.fromkeys(named))[:8]))
+        few = len(self.data) <= ALL_NAMED
+        rows = np.arange(len(self.data)) if few else np.array(list(dict.fromkeys(named))[:8])
+        if len(rows) and not self.fixed_names:
+            yield from self._names(ax, rows)
         self._list_clusters()
 
     def _sole_colour(self, mark: Points | Centres) -> str | None:
@@ -245,7 +250,7 @@ class PointsPanel(Panel):
         anchors = np.array(list(spots))
         crowded = len(self.data) > ALL_NAMED
         backing = {"facecolor": "#ffffffcc", "linewidth": 0, "pad": 0.8} if crowded else None
-        for text, at in labels.placed(texts, anchors, anchors, room(ax)):
+        for text, at in labels.placed(texts, anchors, (self.centres - corner) * scale, room(ax)):
             x, y = corner + at / scale
             look = {"ha": "center", "va": "center", "color": INK, "zorder": 5, "bbox": backing}
             yield Text(x, y, text, **look, **plain_text())  # type: ignore[arg-type]
@@ -267,12 +272,18 @@ def _arrows(starts: Array, ends: Array, per_point: float, size: float) -> tuple[
     return np.vstack(tails), np.vstack([tips] * 3)
 
 
+def _centres_in(plane: Plane, marks: Sequence[Mark]) -> Array:
+    each = (plane.project(mark.at) for mark in marks if isinstance(mark, Centres))
+    return np.vstack([np.empty((0, 2)), *each])
+
+
 def extent(plane: Plane, positions: Array, marks: Sequence[Mark]) -> Array:
     """Everything that must be in view: the points, any centres, and room for outlines."""
-    centres = [plane.project(mark.at) for mark in marks if isinstance(mark, Centres)]
     depth = max((mark.depth for mark in marks if isinstance(mark, Outline)), default=0)
     middle = (positions.min(axis=0) + positions.max(axis=0)) / 2
-    return np.vstack([middle + (positions - middle) * (1 + 0.05 * depth), *centres])
+    return np.vstack(
+        [middle + (positions - middle) * (1 + 0.05 * depth), _centres_in(plane, marks)]
+    )
 
 
 def clusters_in(marks: Sequence[Mark], count: int) -> Array:
