@@ -22,6 +22,10 @@ FROM_DISTANCES = {
     "rock": lambda data: ct.rock(data, 2),
     "kmedoids": lambda data: ct.kmedoids(data, 2),
     "single": lambda data: ct.agglomerative(data),
+    "complete": lambda data: ct.agglomerative(data, "complete"),
+    "average": lambda data: ct.agglomerative(data, "average"),
+    "weighted": lambda data: ct.agglomerative(data, "weighted"),
+    "centroid": lambda data: ct.agglomerative(data, "centroid"),
     "ward": lambda data: ct.agglomerative(data, "ward", k=2),
     "diana": lambda data: ct.diana(data),
 }
@@ -46,6 +50,38 @@ FROM_POINTS = {
     "bisecting_kmeans": lambda data: ct.bisecting_kmeans(data, 3),
 }
 METHODS = FROM_DISTANCES | FROM_POINTS
+
+INTERNAL = ["sse", "ssb", "tss", "cohesion", "separation", "silhouette", "calinski_harabasz",
+            "dunn", "i_index", "xie_beni", "similarity_correlation"]  # fmt: skip
+EXTERNAL = ["entropy", "purity", "error_rate", "precision", "recall", "f_measure", "rand",
+            "jaccard", "class_correlation"]  # fmt: skip
+
+
+def alternate(data, count):
+    return np.arange(len(data)) % count
+
+
+def internal(name, **settings):
+    return lambda data: getattr(ct.measures, name)(data, alternate(data, 2), **settings)
+
+
+def external(name):
+    return lambda data: getattr(ct.measures, name)(alternate(data, 2), alternate(data, 3))
+
+
+MEASURES = {
+    **{name: internal(name) for name in INTERNAL},
+    **{name: external(name) for name in EXTERNAL},
+    "graph cohesion": internal("cohesion", based_on="graph"),
+    "graph separation": internal("separation", based_on="graph"),
+    "hopkins": ct.measures.hopkins,
+    "cophenetic": lambda data: ct.measures.cophenetic_correlation(ct.agglomerative(data)),
+    "hierarchical_f": lambda data: ct.measures.hierarchical_f(
+        ct.agglomerative(data), alternate(data, 2)
+    ),
+    "significance": lambda data: ct.measures.significance(ct.kmeans(data, 2), trials=3),
+    "choose_k": lambda data: ct.choose_k(data, 3),
+}
 
 _table = ct.load("table-10-10").points
 DATA = {
