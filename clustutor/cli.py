@@ -8,15 +8,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-from .clustering.starts import STRATEGIES
-from .core.cells import value
+from .algorithms.clustering.starts import STRATEGIES
 from .core.checks import InputError, counted, listed, one_of
-from .core.distance_tables import from_distances
-from .core.loading import load, rows_of
-from .core.run import parameters
+from .reading.cells import value
+from .reading.distance_tables import from_distances
+from .reading.loading import load, rows_of
 from .teaching import course
-from .teaching.methods import METHODS, required
-from .teaching.topics import TOPICS
+from .teaching.methods import METHODS
+from .teaching.topics import DRILLS
 from .teaching.verification import verify
 from .teaching.worksheets import USUAL_TOPICS, worksheets
 
@@ -94,7 +93,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def _add_solve(commands: Any) -> None:
     needs = "\n".join(
-        f"  {name:22}{' '.join(map(_flag, required(method)))}" for name, method in METHODS.items()
+        f"  {name:22}{' '.join(map(_flag, method.required[1:]))}"
+        for name, method in METHODS.items()
     )
     solve = commands.add_parser(
         "solve",
@@ -146,7 +146,7 @@ def _add_worksheet(commands: Any) -> None:
         help="write a different sheet for each student, and a key",
         description="Write sheet-01, sheet-02 and so on, all-sheets for printing, and key, which "
         "has the worked solutions. The same seed gives the same sheets.",
-        epilog=f"topics: {', '.join(TOPICS)}",
+        epilog=f"topics: {', '.join(DRILLS)}",
     )
     add = sheet.add_argument
     add(
@@ -178,7 +178,7 @@ def _settings() -> dict[str, list[str]]:
     """Each parameter of any method, with the methods that have it."""
     users: dict[str, list[str]] = {}
     for name, method in METHODS.items():
-        for parameter in list(parameters(method))[1:]:
+        for parameter in list(method.parameters)[1:]:
             users.setdefault(parameter, []).append(name)
     return users
 
@@ -200,9 +200,9 @@ def _solve(options: argparse.Namespace) -> int:
     given = {
         key: _typed(text) for key in _settings() if (text := getattr(options, key)) is not None
     }
-    for key in given.keys() - parameters(METHODS[name]).keys():
+    for key in given.keys() - METHODS[name].parameters.keys():
         raise InputError(f"{name} has no setting {_flag(key)}. See clustutor solve --help.")
-    if lacking := [_flag(key) for key in required(METHODS[name]) if key not in given]:
+    if lacking := [_flag(key) for key in METHODS[name].required[1:] if key not in given]:
         raise InputError(f"{name} needs {listed(lacking)}.")
     data = (
         from_distances(options.file)

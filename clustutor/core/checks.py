@@ -4,8 +4,9 @@ import math
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from numbers import Real
-from typing import Any
+from typing import TypeGuard
 
+import numpy as np
 from numpy.random import RandomState
 
 
@@ -13,13 +14,13 @@ class InputError(ValueError):
     """The input cannot be used. The message says what is wrong, where, and what would work."""
 
 
-def _is_number(value: Any) -> bool:
+def _is_number(value: object) -> TypeGuard[float]:
     if isinstance(value, bool) or not isinstance(value, Real):
         return False
     return value.bit_length() < 1000 if isinstance(value, int) else math.isfinite(value)
 
 
-def whole(name: str, value: Any, low: int, high: int | None = None, why: str = "") -> int:
+def whole(name: str, value: object, low: int, high: int | None = None, why: str = "") -> int:
     """The value as an int, if it is a whole number from low to high."""
     top = math.inf if high is None else high
     if _is_number(value) and value == int(value) and low <= value <= top:
@@ -28,14 +29,14 @@ def whole(name: str, value: Any, low: int, high: int | None = None, why: str = "
     raise InputError(f"{name} must be a whole number {span}{why}, but it is {quoted(value)}.")
 
 
-def positive(name: str, value: Any) -> float:
+def positive(name: str, value: object) -> float:
     """The value as a float, if it is finite and above zero."""
     if _is_number(value) and value > 0:
         return float(str(value)) if hasattr(value, "dtype") else float(value)  # float32 as written
     raise InputError(f"{name} must be a positive, finite number, but it is {quoted(value)}.")
 
 
-def between(name: str, value: Any, low: float, high: float, ends: bool = True) -> float:
+def between(name: str, value: object, low: float, high: float, ends: bool = True) -> float:
     """The value as a float, if it lies from low to high, or without ends strictly between them."""
     if _is_number(value) and (low < value < high or (ends and value in (low, high))):
         return float(value)
@@ -43,14 +44,20 @@ def between(name: str, value: Any, low: float, high: float, ends: bool = True) -
     raise InputError(f"{name} must be a number {span}, but it is {quoted(value)}.")
 
 
-def one_of(name: str, value: Any, options: Collection[str]) -> str:
+def yes_or_no(name: str, value: object) -> bool:
+    if np.ndim(value) or value not in (True, False):  # type: ignore[arg-type]
+        raise InputError(f"{name} must be True or False, but it is {quoted(value)}.")
+    return bool(value)
+
+
+def one_of(name: str, value: object, options: Collection[str]) -> str:
     """The option that the value spells, in any letter case."""
     if isinstance(value, str) and value.lower() in options:
         return value.lower()
     raise InputError(f"There is no {name} {quoted(value)}. {suggestion(value, options)}")
 
 
-def seeded(seed: Any, stream: int = 0) -> RandomState:
+def seeded(seed: object, stream: int = 0) -> RandomState:
     """NumPy promises that this generator, unlike its newer ones, will never change its numbers.
 
     Another stream gives other numbers from the same seed.
@@ -62,13 +69,13 @@ def seeded(seed: Any, stream: int = 0) -> RandomState:
 def within_limit(method: str, count: int, limit: int, what: str = "points") -> None:
     """Refuse work that would exhaust a small machine, before anything is allocated."""
     if count > limit:
+        advice = "Pick fewer with load(..., columns=)." if what == "columns" else "Try a sample."
         raise InputError(
-            f"{method} takes at most {limit:,} {what}, and this needs {count:,}. "
-            f"{'Pick fewer with load(..., columns=).' if what == 'columns' else 'Try a sample.'}"
+            f"{method} takes at most {limit:,} {what}, and this needs {count:,}. {advice}"
         )
 
 
-def suggestion(given: Any, options: Collection[str]) -> str:
+def suggestion(given: object, options: Collection[str]) -> str:
     """What the user may have meant, then what there is to choose from."""
     spelled = {option.lower(): option for option in list(options)[:1000]}
     close = get_close_matches(str(given).lower(), spelled, n=1, cutoff=0.85)
@@ -76,12 +83,12 @@ def suggestion(given: Any, options: Collection[str]) -> str:
     return f"{guess}Choose from {listed(options, most=20, last='or')}."
 
 
-def quoted(value: Any) -> str:
+def quoted(value: object) -> str:
     text = repr(str(value)) if isinstance(value, str) else str(value)
     return text if len(text) <= 60 else text[:57] + "..."
 
 
-def listed(items: Iterable[Any], most: int = 8, last: str = "and") -> str:
+def listed(items: Iterable[object], most: int = 8, last: str = "and") -> str:
     """Items as a sentence lists them: "a, b and c", or "a, b and 98 more"."""
     words = [str(item) for item in items]
     if len(words) > most:

@@ -1,24 +1,39 @@
 """A data set: named points with coordinates, or with only the distances between them."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from . import ties
-from .arrays import Array, Frozen
+from .arrays import ALL, Array, Flags, Floats, Frozen, Ints, Rows, read_only
+from .centres import Averages
 from .checks import InputError, counted, listed, one_of, quoted, suggestion, within_limit
+from .distances import Distances
 from .formula import show
-from .metrics import METRICS
-from .space import CoordinateSpace, MatrixSpace, Space
-from .working import Block, Remark, Shown, Table, left_out
+from .metrics import (
+    EUCLIDEAN,
+    Hamming,
+    Jaccard,
+    Metric,
+    MetricLike,
+    OwnFunction,
+    UnmeasurableError,
+    metric_of,
+)
+from .searches import CoordinateSearch, MatrixSearch, Search
+from .working import Block, Shown, Table, left_out, remark_if
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MAX_POINTS = 1_000_000
+MAX_IN_TABLE = 5_000  # points whose distances are all kept
+MAX_BY_FUNCTION = 1_500  # points, where Python measures every pair
+MISSING = "?"  # in a text column
 LARGEST = 1e100  # the squares of larger numbers, or of their inverses, overflow when summed
 
 
@@ -31,7 +46,8 @@ class Dataset(Frozen, Shown):
         columns: Sequence[str],
         names: Sequence[str] | None = None,
         *,
-        matrix: Array | None = None,
+        matrix: Floats | None = None,
+        top_similarity: float | None = None,
         text: Mapping[str, Array] | None = None,
         unused: Mapping[str, Array] | None = None,
         notes: Sequence[str] = (),
@@ -40,18 +56,22 @@ class Dataset(Frozen, Shown):
         self.points = np.array(points, dtype=float, order="C")
         self.columns = tuple(columns)
         self.matrix = matrix  # distances, where there are no coordinates
+        self.top_similarity = top_similarity  # if similarities were given: this less a distance
         self.text = dict(text or {})  # chosen columns that hold categories
         self.unused = dict(unused or {})  # columns that were not chosen, such as a class
         self.notes = tuple(notes)
         self._given_names = None if names is None else tuple(names)
-        self._spaces: dict[str, Space] = {}
-        self._memory: dict[Hashable, Any] = {}
+        self._distances: dict[Metric, Distances] = {}
+        self._embedded: dict[Metric, Floats] = {}
         self._check()
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_distances": {}, "_embedded": {}}
 
     def __len__(self) -> int:
         return len(self.points)
 
-    def __contains__(self, name: Any) -> bool:
+    def __contains__(self, name: object) -> bool:
         return str(name) in self._rows
 
     @cached_property
@@ -62,19 +82,19 @@ class Dataset(Frozen, Shown):
     def _rows(self) -> dict[str, int]:
         return {name: row for row, name in enumerate(self.names)}
 
-    def named(self, rows: Array | Sequence[Any]) -> tuple[str, ...]:
+    def named(self, rows: Iterable[int]) -> tuple[str, ...]:
         given = self._given_names
         return tuple(given[row] if given else f"X{row + 1}" for row in rows)
 
-    def name(self, row: Any) -> str:
+    def name(self, row: int) -> str:
         return self.named([row])[0]
 
-    def row(self, name: Any) -> int:
+    def row(self, name: object) -> int:
         if str(name) not in self._rows:
             raise InputError(f"No point is named {quoted(name)}. {suggestion(name, self.names)}")
         return self._rows[str(name)]
 
-    def brief(self, rows: Array) -> str:
+    def brief(self, rows: Ints) -> str:
         """A short name for a group of points."""
         names = self.named(rows[:3])
         return ",".join(names) if len(rows) <= 3 else f"{names[0]} +{len(rows) - 1:,}"
@@ -92,25 +112,101 @@ class Dataset(Frozen, Shown):
             raise InputError(f"There is no column {quoted(name)}. {suggestion(name, every)}")
         return every[name].copy()
 
-    def space(self, metric: str = "euclidean") -> Space:
-        """The distances under a metric. Runs on one data set share it, searches and all."""
-        metric = one_of("metric", metric, METRICS)
-        if metric not in self._spaces:
-            if self.matrix is None:
-                self._spaces[metric] = CoordinateSpace(self.numbers(), METRICS[metric], self.name)
-            elif metric == "euclidean":
-                self._spaces[metric] = MatrixSpace(self.matrix, self.name)
-            else:
-                raise InputError("These distances are given already, so leave metric= out.")
-        return self._spaces[metric]
+    def distances(self, metric: MetricLike = EUCLIDEAN) -> Distances:
+        """The distances between the points. Runs on one data set share them, searches and all."""
+        metric = metric_of(metric)
+        if metric not in self._distances:
+            self._distances[metric] = Distances(self._search(metric))
+        return self._distances[metric]
 
-    def remembered(self, key: Any, work: Callable[[], Any]) -> Any:
-        """Slow work that several runs on this data would repeat. The last few results are kept."""
-        if key not in self._memory:
-            if len(self._memory) >= 8:
-                del self._memory[next(iter(self._memory))]
-            self._memory[key] = work()
-        return self._memory[key]
+    def distances_to(
+        self, centres: Floats, metric: MetricLike = EUCLIDEAN, rows: Rows = ALL
+    ) -> Floats:
+        """A table with a row for each point, or for some, and a column for each centre."""
+        metric = metric_of(metric)
+        try:
+            centres = metric.embed(centres)
+        except UnmeasurableError as error:
+            raise InputError(error.message.format(f"centre {error.row}")) from None
+        return metric.table(self.embedded(metric)[rows], centres)
+
+    def tie_rule(self, metric: MetricLike = EUCLIDEAN, rows: Rows = ALL) -> ties.TieRule:
+        """What ties with each point's distance to a centre, for note.least()."""
+        metric = metric_of(metric)
+        if not metric.searchable:
+            return ties.ARITHMETIC_ONLY
+        # A centre is a rounded mean, so it is blurred even where the points are whole numbers.
+        size = self.averages.offset if metric.drawable else 1.0
+        blur = 2 * self.distances(metric).search.blur[rows] + 4 * np.spacing(np.abs(size)).sum()
+        return lambda least: metric.distance(metric.length(least) * (1 + ties.ARITHMETIC) + blur)
+
+    @cached_property
+    def averages(self) -> Averages:
+        """The means and medians of the coordinates, by cluster."""
+        return Averages(self.points)
+
+    def embedded(self, metric: Metric) -> Floats:
+        """The points, as the metric measures them."""
+        if metric not in self._embedded:
+            try:
+                self._embedded[metric] = read_only(metric.embed(self.coordinates(metric)))
+            except UnmeasurableError as error:
+                raise InputError(error.message.format(self.name(error.row))) from None
+        return self._embedded[metric]
+
+    def coordinates(self, metric: Metric) -> Floats:
+        """The points as numbers. Only metrics that count matches can take categories."""
+        codes = [codes for _, codes in self.categories.values()]
+        if codes and isinstance(metric, Hamming):
+            return np.column_stack([self.points, *codes])
+        if codes and isinstance(metric, Jaccard):
+            return np.hstack([self.points, self.items])
+        return self.numbers()
+
+    @property
+    def items(self) -> Flags:
+        """A column for each value of each text column. A missing value is no item."""
+        width = sum(len(values) for values, _ in self.categories.values())
+        within_limit("A table of items", width * len(self), 50_000_000, "points times values")
+        held = [
+            codes[:, None] == np.flatnonzero(values != MISSING)
+            for values, codes in self.categories.values()
+        ]
+        return np.hstack(held)
+
+    def as_given(self, distances: ties.Values) -> ties.Values:
+        """Distances as the data gave them: similarities, if that is what it holds."""
+        return distances if self.top_similarity is None else self.top_similarity - distances
+
+    def _search(self, metric: Metric) -> Search:
+        if self.matrix is not None:
+            if metric != EUCLIDEAN:
+                raise InputError("These distances are given already, so leave metric= out.")
+            return MatrixSearch(
+                self.matrix, 4 * float(np.spacing(self.top_similarity or 0)), self.name
+            )
+        points = self.embedded(metric)
+        if metric.searchable:
+            # What is embedded on a sphere carries the rounding of the numbers it was made from.
+            made_from = points if metric.drawable else np.full(points.shape, 0.5) + np.abs(points)
+            return CoordinateSearch(points, metric, ties.blur(made_from))
+        limit = MAX_BY_FUNCTION if isinstance(metric, OwnFunction) else MAX_IN_TABLE
+        within_limit(f"The metric {metric}", len(self), limit)
+        matrix = metric.between(points, points)
+        if (
+            not np.allclose(matrix, matrix.T, 1e-9, 0)
+            or matrix.diagonal().max() > 1e-7 * matrix.max()
+        ):
+            raise InputError(
+                f"The metric {metric} must give 0 from a point to itself, and the same both ways."
+            )
+        np.fill_diagonal(matrix, 0)
+        blur = ties.blur(points).sum(axis=1).max() if isinstance(metric, OwnFunction) else 0
+        return MatrixSearch(np.minimum(matrix, matrix.T), blur, self.name)
+
+    def sorted_rows(self) -> Ints:
+        """The rows in the order of their coordinates, which no shuffle of the data changes."""
+        return np.lexsort(self.points.T[::-1])
 
     def scaled(self, how: str = "standard") -> "Dataset":
         """A copy with each column in deviations from its mean, or in the "range" 0 to 1."""
@@ -129,8 +225,12 @@ class Dataset(Frozen, Shown):
             notes=[*self.notes, f"Columns are scaled to {note}."],
         )
 
-    def numbers(self) -> Array:
+    def numbers(self) -> Floats:
         """The coordinates, for a method that cannot do without them."""
+        self.require_numbers()
+        return self.points
+
+    def require_numbers(self) -> None:
         if self.matrix is not None:
             raise InputError("This needs coordinates, and the data has only distances. Use load().")
         for column, values in self.text.items():
@@ -140,14 +240,13 @@ class Dataset(Frozen, Shown):
                 f"{quoted(values[0])} for {self.name(0)}. Use {fix}, or a method that "
                 "takes text: kmodes, kprototypes or rock."
             )
-        return self.points
 
     @cached_property
     def categories(self) -> dict[str, tuple[Array, Array]]:
         """For each text column: its distinct values, and which of them each point has."""
         return {c: np.unique(v.astype(str), return_inverse=True) for c, v in self.text.items()}
 
-    def embedded(self, numbers: Array, codes: Sequence[Array]) -> Array:
+    def drawable(self, numbers: Array, codes: Sequence[Array]) -> Array:
         """Coordinates to draw by: the numbers, then a 0 or 1 for each value of each text column."""
         values = (range(min(len(values), 30)) for values, _ in self.categories.values())
         flags = [each[:, None] == np.array(v) for each, v in zip(codes, values, strict=True)]
@@ -155,15 +254,15 @@ class Dataset(Frozen, Shown):
 
     @property
     def drawn(self) -> Array:
-        return self.embedded(self.points, [codes for _, codes in self.categories.values()])
+        return self.drawable(self.points, [codes for _, codes in self.categories.values()])
 
-    def moved(self, name: str, to: Any) -> "Dataset":
+    def moved(self, name: str, to: ArrayLike) -> "Dataset":
         """A copy with one point somewhere else."""
         points = self.numbers().copy()
         points[self.row(name)] = self._position(to)
         return Dataset(points, self.columns, self._given_names, notes=self._edited())
 
-    def added(self, at: Any, name: str | None = None) -> "Dataset":
+    def added(self, at: ArrayLike, name: str | None = None) -> "Dataset":
         """A copy with one more point."""
         free = (f"X{i}" for i in range(len(self) + 1, 2 * len(self) + 2))
         name = next(n for n in free if n not in self._rows) if name is None else str(name)
@@ -174,7 +273,7 @@ class Dataset(Frozen, Shown):
         """A copy with some points left out."""
         return self.only(np.delete(np.arange(len(self)), [self.row(name) for name in names]))
 
-    def only(self, rows: Any) -> "Dataset":
+    def only(self, rows: Rows | Flags) -> "Dataset":
         """A copy with only some points, chosen by their positions or by a Boolean for each."""
         rows = np.atleast_1d(np.arange(len(self))[rows])
         return Dataset(
@@ -182,6 +281,7 @@ class Dataset(Frozen, Shown):
             self.columns,
             self.named(rows),
             matrix=None if self.matrix is None else self.matrix[np.ix_(rows, rows)],
+            top_similarity=self.top_similarity,
             text={column: values[rows] for column, values in self.text.items()},
             unused={column: values[rows] for column, values in self.unused.items()},
             notes=self.notes,
@@ -194,9 +294,11 @@ class Dataset(Frozen, Shown):
 
     def summary(self) -> str:
         """Which columns count, and whatever else a reader must know about the data."""
-        used = f"column{'s' * (len(self.columns) + len(self.text) > 1)} "
-        used += listed([*self.columns, *self.text], most=12)
-        what = f"in {used}" if self.matrix is None else "known only by their distances"
+        used = [*self.columns, *self.text]
+        what = f"in {'columns' if len(used) > 1 else 'column'} {listed(used, most=12)}"
+        if self.matrix is not None:
+            kind = "distances" if self.top_similarity is None else "similarities"
+            what = f"known only by their {kind}"
         spare = [f"Not used: {listed(self.unused)}."] if self.unused else []
         return " ".join([f"Data: {counted(len(self), 'point')}, {what}.", *spare, *self.notes])
 
@@ -205,20 +307,20 @@ class Dataset(Frozen, Shown):
         every = self._shown(count)
         columns = dict(list(every.items())[:12])
         rows = list(zip(self.named(range(count)), *columns.values(), strict=True))
-        narrowed = [Remark("The first 12 columns are shown.")] * (len(every) > 12)
+        narrowed = remark_if(len(every) > 12, "The first 12 columns are shown.")
         shortened = left_out(count, len(self), "table() has them all")
         return [self.summary(), Table(["point", *columns], rows), *shortened, *narrowed]
 
     def _shown(self, count: int) -> dict[str, Array]:
         if self.matrix is not None:
-            return dict(zip(self.names, self.matrix[:count].T, strict=True))
+            return dict(zip(self.names, self.as_given(self.matrix[:count]).T, strict=True))
         numbers = dict(zip(self.columns, self.points[:count].T, strict=True))
         return numbers | {column: values[:count] for column, values in self.text.items()}
 
     def _edited(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys([*self.notes, "The points have since been edited."]))
 
-    def _position(self, given: Any) -> Array:
+    def _position(self, given: ArrayLike) -> Array:
         position = np.atleast_1d(given)
         if position.dtype.kind not in "iuf" or position.shape != (len(self.columns),):
             need = counted(len(self.columns), "number")

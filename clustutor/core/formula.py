@@ -12,7 +12,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
-from typing import Any
+from typing import SupportsFloat
+
+from .arrays import Array
 
 TOKEN = re.compile(r"\\[a-z]+|\\.|[A-Za-z]+|\d+(?:\.\d+)?|.")
 COMMANDS = {r"\frac": 2, r"\sqrt": 1}
@@ -26,14 +28,18 @@ class Formula:
     parts: tuple["Formula", ...] = ()
 
 
+Term = Formula | str | SupportsFloat
+
+
 def rounded(value: float, decimals: int) -> Decimal:
     """Round as by hand: a half goes up, even where the float holds it as 0.4999..."""
     written = Decimal(f"{value:.15g}")
     return written.quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_UP)
 
 
-def show(value: Any, digits: int = 4) -> str:
+def show(number: SupportsFloat, digits: int = 4) -> str:
     """A number to four decimals, or more if it is small, with no trailing zeros."""
+    value = float(number)
     if not math.isfinite(value):
         return "-" if math.isnan(value) else str(value)
     if value == int(value) and abs(value) < 1e15:
@@ -44,16 +50,16 @@ def show(value: Any, digits: int = 4) -> str:
     return f"{rounded(value, decimals).normalize():f}"
 
 
-def telling(a: float, b: float) -> int:
+def digits_to_differ(a: float, b: float) -> int:
     """How many digits it takes for two different numbers to look different."""
     return next((digits for digits in range(4, 14) if show(a, digits) != show(b, digits)), 4)
 
 
-def number(value: float, digits: int = 4) -> Formula:
+def number(value: SupportsFloat, digits: int = 4) -> Formula:
     return Formula("number", show(value, digits))
 
 
-def formula(template: str, *values: Any) -> Formula:
+def formula(template: str, *values: Term) -> Formula:
     tokens = iter(TOKEN.findall(template))
     supply = iter(values)
 
@@ -81,20 +87,26 @@ def formula(template: str, *values: Any) -> Formula:
     return _row(until(None))
 
 
-def joined(sign: str, terms: Sequence[Any] | Any, most: int = 10) -> Formula:
+def compared(left: float, sign: str, right: float) -> tuple[Formula, Formula, Formula]:
+    """The terms of a comparison. Sides that it says differ get enough digits to be seen to."""
+    digits = digits_to_differ(left, right) if sign in "<>" else 4
+    return number(left, digits), formula(sign), number(right, digits)
+
+
+def joined(sign: str, terms: Sequence[Term] | Array, most: int = 10) -> Formula:
     """Terms with a sign between them. A long list shows only its two ends."""
     if len(terms) > most:
         terms = [*terms[: most - 2], Formula("sign", "…"), terms[-1]]
     between = ", " if sign == "," else f" {sign} "
-    return formula(between.join("#" * len(terms)), *terms)
+    return formula(between.join("#" for _ in terms), *terms)
 
 
-def vector(values: Any) -> Formula:
+def vector(values: Sequence[Term] | Array) -> Formula:
     """Coordinates in brackets, or a single one bare."""
     return _value(values[0]) if len(values) == 1 else formula("(#)", joined(",", values, most=6))
 
 
-def _value(value: Any) -> Formula:
+def _value(value: Term) -> Formula:
     if isinstance(value, Formula):
         return value
     return Formula("name", str(value)) if isinstance(value, str) else number(value)

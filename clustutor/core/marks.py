@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from .metrics import Metric
 
 Shape = Literal["dot", "faint", "hollow", "cross", "diamond", "ring", "focus", "centre", "start"]
 Stroke = Literal["thin", "line", "strong", "dashed", "accent", "arrow"]
-Numbers = Array | Sequence[Any]
+Numbers = Array | Sequence[float]
 
 
 @dataclass(frozen=True)

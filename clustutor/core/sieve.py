@@ -1,53 +1,66 @@
-"""Nearest neighbours in many columns, where a k-d tree ends up visiting every point.
+"""Near neighbours in many columns, where a k-d tree ends up visiting every point.
 
 A quick, rough matrix product rules out most pairs, with a margin for its own error. The few that
 are left are measured exactly, so the result is the tree's.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
-from .arrays import Array
+from .arrays import Floats, Ints
 
 
-def sieve(points: Array, width: int) -> Callable[[Array], tuple[Array, Array]]:
-    """A search that gives the Euclidean lengths from some rows to their nearest, and those."""
-    count, columns = points.shape
-    centred = points - points[0]
-    # With small whole numbers, every sum in the product is exact, and nothing is measured twice.
-    exact = columns * np.abs(centred).max() ** 2 < 2**22 and (points == np.rint(points)).all()
-    if not exact:
-        centred -= centred.mean(axis=0)
-        centred /= np.abs(centred).max() or 1
-    centred = centred.astype(np.float32)
-    squares = np.einsum("ij,ij->i", centred, centred)
-    error = 4 * (columns + 4) * np.finfo(np.float32).eps * (squares + squares.max())
-    left, right = np.c_[centred, np.ones_like(squares)], np.r_[-2 * centred.T, squares[None]]
-    layers = max(1, min(32, count // (4 * width)))
+class Sieve:
+    def __init__(self, points: Floats) -> None:
+        self.points = points
+        columns = points.shape[1]
+        centred = points - points[0]
+        # With small whole numbers every sum in the product is exact, and needs no second look.
+        self.exact = columns * np.abs(centred).max() ** 2 < 2**22 and not (points % 1).any()
+        self.unit = 1.0
+        if not self.exact:
+            centred -= centred.mean(axis=0)
+            self.unit = np.abs(centred).max() or 1.0
+        short = (centred / self.unit).astype(np.float32)
+        self.squares = np.einsum("ij,ij->i", short, short)
+        precision = 0 if self.exact else 4 * (columns + 4) * np.finfo(np.float32).eps
+        self.error = precision * (self.squares + self.squares.max())
+        self.left = np.column_stack([short, np.ones_like(self.squares)])
+        self.right = np.vstack([-2 * short.T, self.squares])
 
-    def measured(these: Array, those: Array) -> Array:
-        parts, step = [], 1 + 15_000 // columns  # a part stays in the cache
-        for at in range(0, len(these), step):
-            gaps = points.take(these[at : at + step], axis=0)
-            gaps -= points.take(those[at : at + step], axis=0)
-            parts.append(np.einsum("ij,ij->i", gaps, gaps))
-        return np.concatenate(parts)
-
-    def search(rows: Array) -> tuple[Array, Array]:
-        rough = left[rows] @ right  # squared distances, less a constant for each row
+    def nearest(self, rows: Ints, width: int) -> tuple[Floats, Ints]:
+        """The Euclidean lengths from each row to its nearest points, and those points."""
+        count = len(self.points)
+        rough = self.left[rows] @ self.right  # squared lengths, less the row's own square
         # The least of each of many groups: at least `width` points lie within the width-th of them.
-        least = rough[:, : count - count % layers].reshape(len(rows), layers, -1).min(axis=1)
-        bound = np.partition(least, width - 1, axis=1)[:, width - 1] + error[rows] * (not exact)
-        kept = np.flatnonzero(rough <= bound[:, None])
-        own, other = np.divmod(kept, count)
+        layers = max(1, min(32, count // (4 * width)))
+        groups = rough[:, : count - count % layers].reshape(len(rows), layers, count // layers)
+        bounds = np.partition(groups.min(axis=1), width - 1, axis=1)[:, width - 1]
+        own, other, squares = self._under(rows, rough, bounds)
         starts = own.searchsorted(np.arange(len(rows)))
-        at = np.arange(len(own)) - starts[own]
-        lengths = np.full((len(rows), at.max() + 1), np.inf)
-        lengths[own, at] = (
-            rough.take(kept) + squares[rows[own]] if exact else measured(rows[own], other)
-        )
-        nearest = lengths.argsort(axis=1)[:, :width]
-        return np.sqrt(np.take_along_axis(lengths, nearest, 1)), other[starts[:, None] + nearest]
+        column = np.arange(len(own)) - starts[own]
+        table = np.full((len(rows), column.max(initial=width - 1) + 1), np.inf)
+        table[own, column] = squares
+        order = table.argsort(axis=1)[:, :width]
+        return np.sqrt(np.take_along_axis(table, order, 1)), other[starts[:, None] + order]
 
-    return search
+    def within(self, rows: Ints, length: float) -> tuple[Ints, Ints, Floats]:
+        """Every pair of one of the rows and a point within the length, and perhaps a few more."""
+        bound = min(length / self.unit, 1e15) ** 2 * (1 + 1e-6)
+        bounds = (bound - self.squares[rows].astype(float)).astype(np.float32)
+        own, other, squares = self._under(rows, self.left[rows] @ self.right, bounds)
+        return rows[own], other, np.sqrt(squares)
+
+    def _under(self, rows: Ints, rough: Floats, bounds: Floats) -> tuple[Ints, Ints, Floats]:
+        """The cells that may be under their row's bound, with their exact squared lengths."""
+        cells = np.flatnonzero(rough <= (bounds + self.error[rows])[:, None])
+        own, other = np.divmod(cells, len(self.points))
+        if self.exact:
+            return own, other, (rough.take(cells) + self.squares[rows[own]]).astype(float)
+        squares = np.empty(len(cells))
+        step = 1 + 15_000 // self.points.shape[1]  # a part stays in the cache
+        for start in range(0, len(cells), step):
+            part = slice(start, start + step)
+            gaps = self.points.take(rows[own[part]], axis=0)
+            gaps -= self.points.take(other[part], axis=0)
+            squares[part] = np.einsum("ij,ij->i", gaps, gaps)
+        return own, other, squares

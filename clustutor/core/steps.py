@@ -1,10 +1,11 @@
-"""Steps, which are built from a run's records only when they are asked for."""
+"""Steps, which are built from a run's trace only when they are asked for."""
 
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, overload
+from typing import overload
 
+from .arrays import Ints
 from .marks import Mark
 from .working import Block, Shown
 
@@ -15,7 +16,7 @@ class Step(Shown):
     sentence: str
     working: Sequence[Block] = ()  # formulas with their numbers, and tables
     marks: Sequence[Mark] = ()
-    state: Mapping[str, Any] = field(default_factory=dict)
+    state: Mapping[str, object] = field(default_factory=dict)
 
     def blocks(self) -> Sequence[Block]:
         return [self.sentence, *self.working]
@@ -23,21 +24,21 @@ class Step(Shown):
 
 @dataclass(frozen=True)
 class Loop:
-    """Some lines of pseudocode, gone through once for each item."""
+    """Some lines of pseudocode, gone through once for each point, round or merge."""
 
-    items: Sequence[Any] | Any
-    lines: Sequence[Callable[[Any], Step]]
+    items: Sequence[int] | Ints
+    lines: Sequence[Callable[[int], Step]]
 
     def __len__(self) -> int:
         return len(self.items) * len(self.lines)
 
     def step(self, index: int) -> Step:
         turn, line = divmod(index, len(self.lines))
-        return self.lines[line](self.items[turn])
+        return self.lines[line](int(self.items[turn]))
 
 
 def once(line: Callable[[], Step]) -> Loop:
-    return Loop([None], [lambda _: line()])
+    return Loop([0], [lambda _: line()])
 
 
 class Steps(Sequence[Step]):

@@ -20,16 +20,18 @@ class Remark:
 
 
 @dataclass(frozen=True)
-class Pseudocode:
+class Listing:
+    """Numbered lines of pseudocode or Python."""
+
     lines: Sequence[str]
-    lit: int = 0
+    lit: Collection[int] = ()  # counted from 1
 
 
 @dataclass(frozen=True)
 class Table:
-    header: Sequence[Any]
-    rows: Sequence[Sequence[Any]]  # the first cell of a row names it
-    marked: Collection[tuple[Any, Any]] = ()  # (row, column) of the cells to notice
+    header: Sequence[object]
+    rows: Sequence[Sequence[object]]  # the first cell of a row names it
+    marked: Collection[tuple[int, int]] = ()  # (row, column) of the cells to notice
 
 
 @dataclass(frozen=True)
@@ -39,13 +41,13 @@ class Gap:
     new_page: bool = False
 
 
-Block = Gap | str | Heading | Remark | Pseudocode | Formula | Table
+Block = Gap | str | Heading | Remark | Listing | Formula | Table
 
 
 class Shown:
     """Anything that displays itself. The views supply the renderers, so no import runs upward."""
 
-    renderers: ClassVar[dict[str, Callable[[Any], Any]]] = {}
+    renderers: ClassVar[dict[str, Callable[..., Any]]] = {}
 
     def blocks(self) -> Sequence[Block]:
         raise NotImplementedError
@@ -76,3 +78,7 @@ class Working(Shown):
 def left_out(shown: int, total: int, where: str) -> list[Block]:
     """The remark that goes under a shortened table."""
     return [Remark(f"{shown} of {total:,} rows are shown; {where}.")] if shown < total else []
+
+
+def remark_if(condition: object, text: str) -> list[Block]:
+    return [Remark(text)] if condition else []

@@ -1,1 +1,1 @@
-"""Published examples, and the course as a learner receives it."""
+"""Marking answers, exercises, worksheets, published examples, and the course itself."""

@@ -1,217 +1,217 @@
-"""check(): is an answer right, and if not, which known mistake gives it?"""
+"""check(): which quantity is an answer about, and is it right?"""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
-from itertools import chain
-from typing import Any
+from dataclasses import replace
 
-import numpy as np
-
-from ..clustering.dbscan import DBSCAN
-from ..clustering.diana import Diana
-from ..clustering.hierarchy import Hierarchy
-from ..clustering.kmeans import KMeans
-from ..clustering.kmedoids import KMedoids
-from ..clustering.optics import OPTICS
-from ..core.arrays import numbered
-from ..core.checks import InputError, listed, whole
+from ..core.checks import InputError, listed, one_of, quoted
 from ..core.run import Result
-from ..core.working import Block, Heading, Remark, Shown
-from .about_clusters import is_valid
-from .answers import spelled
-from .asked import Question
-from .checkpoints import checkpoints
-from .mistakes import MISTAKES, Strict
-from .questions import question
-from .rounding import by_hand, is_nearly
-from .typed import Typed
-from .variants import changed, other_ties, varied
+from .answers.grammar import Label, Name, Reading, Statement, readings
+from .answers.tokens import UnreadableError, point_named
+from .parts import Part
+from .topic import At, Topic
+from .topics import topic_of
+from .verdict import Claim, Verdict
 
-ROUNDED = "The small difference comes from rounding."
-
-
-@dataclass(frozen=True, repr=False)
-class Verdict(Shown):
-    correct: bool
-    diagnosis: str | None = None  # None where the answer is right, or no known cause fits
-    mistakes: tuple[str, ...] = ()  # the short name of each that fits
-    working: Sequence[Block] = ()
-
-    def __bool__(self) -> bool:
-        return self.correct
-
-    def blocks(self) -> Sequence[Block]:
-        return [
-            Heading("Right." if self.correct else "Not right."),
-            *filter(None, [self.diagnosis]),
-            *self.working,
-        ]
-
-
-def check(run: Result, answer: Any, at: Any = None, what: str | None = None) -> Verdict:
-    """Judge an answer: a number, names, roles, labels, sets of names, centres or heights.
-
-    at is a point's name, a round of k-means, or a merge. what settles a doubt about the question:
+WHATS = (
     "density", "k-distance", "rank", "reachability", "core distance", "centres", "labels", "core",
-    "border" or "noise".
+    "border", "noise",
+)  # fmt: skip
+COUNTERS = {"round": ("round", "iteration", "pass"), "merge": ("merge", "split", "height", "h")}
+
+
+def check(run: Result, answer: object, at: At = None, what: str | None = None) -> Verdict:
+    """Judge an answer, and name the mistake behind a wrong one. The verdict is true if it is right.
+
+    The answer is typed text, Python values, or a fitted scikit-learn or PyOD object. at is a
+    point's name, a round of k-means, or a merge. what settles a doubt about the question:
+    "density", "k-distance", "rank", "reachability", "core distance", "centres", "labels", "core",
+    "border" or "noise". An answer that cannot be read raises InputError.
+
+    >>> import clustutor as ct
+    >>> run = ct.distance_outliers("table-10-10", k=2)
+    >>> ct.check(run, "OF1(X9) = (1 + 2√2)/3 = 1.28").correct
+    True
+    >>> ct.check(run, 1.21, at="X9").mistakes
+    ('dropped tie',)
     """
     if not isinstance(run, Result):
         raise InputError(f"check() takes a run or a measure first, not a {type(run).__name__}.")
-    if isinstance(run, KMeans) and at is not None:
-        run, at = varied(run, max_rounds=whole("at, the round,", at, 1)), None
-    asked = question(run, answer, at, what)
-    note = accepted(run, asked)
-    if note and not note.startswith(ROUNDED):
-        return Verdict(True, working=[note])
-    causes = {
-        m.name: (m.words, wrong) for m in MISTAKES if (wrong := _giving(asked, m.made_in(run)))
-    }
-    if note:
-        slips = [name for name, (_, wrong) in causes.items() if _differs(asked, run, wrong)]
-        doubt = f"A slip ({listed(slips)}) gives that number too. More decimals would settle it."
-        return Verdict(True, working=[note, *[Remark(doubt)] * bool(slips)])
-    causes = dict(_upward(run, asked)) or causes or dict(_other_causes(run, asked))
-    if not causes:
-        return Verdict(False, working=_where_to_look(run, asked))
-    words = [words for words, _ in causes.values()]
-    count = len(causes.keys() - {"sign"})  # a turned sign comes on top of another cause
-    several = f"Several mistakes give this answer ({count}), so check each. " * (count > 1)
-    return Verdict(
-        False,
-        several + " ".join(words),
-        tuple(causes),
-        _parting(run, next(iter(causes.values()))[1], asked),
+    what = what and one_of("question", what, WHATS)
+    if what == "centres":
+        answer = getattr(answer, "cluster_centers_", answer)
+    elif hasattr(answer, "means_") and hasattr(answer, "predict"):
+        answer = answer.predict(run.data.numbers())  # scikit-learn's mixtures keep no labels
+    elif hasattr(run, "outliers"):
+        answer = getattr(answer, "labels_", answer)
+    return judged(run, answer, at, what)
+
+
+def judged(
+    run: Result,
+    answer: object,
+    at: At,
+    what: str | None = None,
+    key: str | None = None,
+    form: str = "",
+) -> Verdict:
+    """With a key, the answer must end in that part, and form says how to type it."""
+    topic = topic_of(run)
+    at = normal(topic, run, at)
+    offered = [part for part in topic.asks(topic.upto(run, at), at) if key in (None, part.key)]
+    if what and not any(what in part.words for part in offered):
+        others = [each for each in WHATS if any(each in part.words for part in offered)]
+        also = f", or give {listed(others, last='or')}" if others else ""
+        raise InputError(f"This run has no {what}. Leave what= out{also}.")
+    if not offered:
+        raise InputError(f"check() has no questions for {run.title}{' at a point' if at else ''}.")
+    verdicts, reasons = [], []
+    try:
+        for reading in readings(answer, getattr(run, "data", None)):
+            try:
+                verdicts.append(_verdict(topic, run, reading, at, what, key))
+            except UnreadableError as error:
+                reasons.append(str(error))
+    except UnreadableError as error:
+        reasons.append(str(error))
+    if verdicts:
+        return max(verdicts, key=lambda verdict: (bool(verdict), bool(verdict.mistakes)))
+    examples = dict.fromkeys(
+        part.form.example for part in offered if not what or what in part.words
     )
+    raise unreadable(answer, reasons[0], form or "; or ".join(list(examples)[:3]))
 
 
-def accepted(run: Any, asked: Question) -> str | None:
-    """Why the answer is right, if it is."""
-    right = (
-        f"{asked.what[0].upper()}{asked.what[1:]}: {spelled(asked.read(run))}."
-        if asked.what.startswith("the ")
-        else f"{asked.what} = {spelled(asked.read(run))}."
-    )
-    agreed = np.asarray(asked.agrees(run, Typed.fits))
-    if agreed.all():
-        return right
-    others = other_ties(run) if isinstance(run, KMeans | KMedoids | Diana | OPTICS) else ()
-    if any(other and np.all(asked.agrees(other, Typed.fits)) for other in others):
-        return f"You took the other side of a tie, which is just as good. We have this. {right}"
-    if asked.typed:
-        for other in by_hand(run):
-            agreed = agreed | asked.agrees(other, lambda t, v: t.decimals > 1 and t.fits(v))
-        if np.all(agreed | asked.agrees(run, partial(is_nearly, run, len(asked.typed)))):
-            return f"{ROUNDED} {right}"
-    return None
+def unreadable(answer: object, reason: str, example: str) -> UnreadableError:
+    if isinstance(answer, str) and not answer.strip():
+        return UnreadableError(f"Type an answer first. Give {example}.")
+    shown = "That" if isinstance(answer, int) else quoted(answer)
+    opening = f"{shown} cannot be read as an answer here."
+    return UnreadableError(" ".join(filter(None, [opening, reason, f"Give {example}."])))
 
 
-def _differs(asked: Question, run: Any, wrong: Any) -> bool:
-    return spelled(asked.read(run)) != spelled(asked.read(wrong))
+def normal(topic: Topic, run: Result, at: At) -> At:
+    """A point's name as the data spells it, or a round or a merge as it is."""
+    if at is None or topic.counts != "point":
+        return at
+    if not hasattr(run, "data"):
+        raise InputError(f"{run.title} is worked from counts, so leave at= out.")
+    if hasattr(at, "dtype") and at not in run.data and not isinstance(at, str):
+        return run.data.name(range(len(run.data))[at])
+    return run.data.name(run.data.row(point_named(run.data, str(at)) or at))
 
 
-def _giving(asked: Question, runs: list[Any]) -> Any:
-    """The mistaken run that gives the answer. In a list, each number may come from any of them."""
-    agreed = [np.atleast_1d(asked.agrees(run, Typed.fits)) for run in runs]
-    if not runs or np.any(agreed, axis=0).mean() < (
-        1 if len(runs) < 5 or len(agreed[0]) < 20 else 0.9
-    ):
-        return None
-    return runs[int(np.sum(agreed, axis=1).argmax())]
+def _verdict(
+    topic: Topic, run: Result, reading: Reading, at: At, what: str | None, key: str | None
+) -> Verdict:
+    """An answer may make several claims, as working does. The first that is wrong is reported."""
+    pieces = list(_pieces(topic, run, reading, at))
+    claims: list[Claim] = []
+    for piece in pieces:
+        asked = key if piece is pieces[-1] else None
+        # A round or a point that was named goes on being the subject, until the final answer.
+        final = asked or any("final" in each.label.words for each in piece.statements)
+        named_before = claims[-1].at if claims and not final else None
+        claims.append(_claim(topic, run, piece, at, what, asked, named_before))
+    for statement in reading.statements:
+        if statement.false_working:
+            words = f"The working is false. {statement.false_working}"
+            return Verdict(False, words, ("false working",))
+    for claim in claims:
+        verdict = claim.verdict()
+        if not verdict:
+            break
+    return verdict
 
 
-def _upward(run: Any, asked: Question) -> Iterator[tuple[str, tuple[str, Any]]]:
-    ranked = asked.what == "the ranking" and len(asked.read(run)) > 2
-    if ranked and asked.agrees(changed(run, scores=np.nanmax(run.scores) - run.scores), Typed.fits):
-        yield "sorted upward", ("You sorted upward. The highest score comes first.", run)
+def _pieces(topic: Topic, run: Result, reading: Reading, at: At) -> Iterator[Reading]:
+    """The statements, cut wherever a label turns to another quantity or another round."""
+    statements = [each for each in reading.statements if not _is_setting(run, each)]
+    statements = statements or list(reading.statements)
+    piece: list[Statement] = []
+    subject: tuple[object, ...] | None = None
+    for statement in statements:
+        label = statement.label
+        own = _labelled(topic, run, label, _place(topic, run, label) or at)
+        turn = _counted(topic, label) if topic.counts == "round" else None
+        new = (turn,) if turn else (own[0].key.split()[0],) if own and own[0].alone else None
+        if new and subject and new != subject and any(each.items for each in piece):
+            yield Reading(piece, reading.raw)
+            piece = []
+        piece.append(statement)
+        subject = new or subject
+    yield Reading(piece, reading.raw)
 
 
-def _other_causes(run: Any, asked: Question) -> Iterator[tuple[str, tuple[str, Any]]]:
-    if asked.typed and hasattr(run, "scores") and all(typed.value < 0 for typed in asked.typed):
-        turned = Question(
-            asked.what, asked.read, lambda r, fits: asked.agrees(r, lambda t, v: fits(-t, v))
-        )
-        rest = [
-            (m.name, (m.words, wrong))
-            for m in MISTAKES
-            if (wrong := _giving(turned, m.made_in(run)))
-        ]
-        as_run = np.all(turned.agrees(run, Typed.fits))
-        if as_run or rest:
-            sign = "The sign is turned, as in scikit-learn's negative_outlier_factor_."
-            yield from [] if as_run else rest
-            yield "sign", (sign, run)
-    labels = asked.labels
-    if isinstance(run, DBSCAN) and labels is not None:
-        noise = run.labels < 0
-        if not set(labels[noise]) & set(labels[~noise]) and is_valid(
-            run, np.where(noise, -1, labels)
-        ):
-            words = "You made clusters of the noise, as R's 0 does. Give it -1, or leave it out."
-            yield "noise numbered", (words, run)
-    if isinstance(run, DBSCAN) and labels is not None and (run.data.points % 1).any():
-        # Which of the pairs at exactly Eps a library loses depends on its arithmetic. Losing some
-        # gives clusters that lie between those from losing all and from losing none.
-        strict = varied(run, Strict)
-        if _inside(strict.labels, labels, strict.core) and _inside(labels, run.labels, run.core):
-            lost = next(m for m in MISTAKES if m.name == "float error")
-            if ((strict.labels < 0) >= (labels < 0)).all() and (labels[run.labels < 0] < 0).all():
-                yield lost.name, (lost.words, changed(strict, labels=labels))
-    if isinstance(run, KMeans) and asked.what in ("the clusters", "the centres"):
-        centres = np.reshape([typed.value for typed in asked.typed], (-1, run.points.shape[1]))
-        if labels is not None and set(labels) == set(range(run.k)):
-            centres = run.update(labels, run.centres)
-        settled = varied(run, init=centres, max_rounds=300) if len(centres) else None
-        if run.converged and settled and np.all(asked.agrees(settled, Typed.fits)):
-            words = (
-                "k-means can stop there, but from another start: it is a different local minimum."
-            )
-            yield "other start", (words, settled)
+def _is_setting(run: Result, statement: Statement) -> bool:
+    """Such as "k = 2", said on the way to an answer."""
+    words = statement.label.words
+    return bool(words) and words[-1] in ("k", "eps", "minpts") and len(statement.items) == 1
 
 
-def _inside(finer: Any, coarser: Any, among: Any) -> bool:
-    """Whether each cluster of one labelling lies within a single cluster of another."""
-    among = among & (finer >= 0)
-    return len(set(zip(finer[among], coarser[among], strict=True))) == len(set(finer[among]))
+def _counted(topic: Topic, label: Label) -> int | None:
+    stems = {word.rstrip("0123456789") for word in label.words}
+    return label.number if stems & set(COUNTERS.get(topic.counts, ())) else None
 
 
-def _parting(run: Any, wrong: Any, asked: Question) -> list[Block]:
-    """The first intermediate value at which a mistaken run leaves the right one."""
-    for point in chain(checkpoints(run, _suspect(run, asked)), checkpoints(run, None)):
-        ours, theirs = spelled_pair = [
-            None if (v := point.read(r)) is None else spelled(v) for r in (run, wrong)
-        ]
-        if ours != theirs and None not in spelled_pair:
-            return [
-                f"You first part ways at {point.label}: it is {ours}, where yours is {theirs}.",
-                *point.working(),
-            ]
-    *_, last = checkpoints(run, asked.row)
-    return ["You part ways only at the last step.", *last.working()]
+def _place(topic: Topic, run: Result, label: Label) -> At:
+    """The point, round or merge that a label names."""
+    if topic.counts == "point":
+        return label.points[0] if label.points else None
+    return _counted(topic, label)
 
 
-def _suspect(run: Any, asked: Question) -> int | None:
-    """The point that the question is about, or the first that the answer has wrong."""
-    if asked.rows is not None:
-        return asked.rows[int(np.argmin(asked.agrees(run, Typed.fits)))]
-    if asked.labels is not None and not isinstance(run, Hierarchy):
-        ours, theirs = (numbered(labels)[0] for labels in (run.labels, asked.labels))
-        noise = (run.labels < 0) != (asked.labels < 0)
-        return int((noise if noise.any() else ours != theirs).argmax())
-    return asked.row
+def _labelled(topic: Topic, run: Result, label: Label, at: At) -> list[Part]:
+    """The parts that a label may mean."""
+    if not label.words:
+        return []
+    phrases = {*label.words, " ".join(label.words[-2:]), " ".join(label.words[:2])}
+    phrases |= {word.rstrip("0123456789") + "#" for word in label.words if word[-1].isdigit()}
+    try:
+        parts = list(topic.asks(topic.upto(run, at), at))
+    except InputError:  # the label names no round or merge of this run
+        return []
+    longest = max((len(word) for part in parts for word in phrases & set(part.words)), default=0)
+    return [part for part in parts if longest in map(len, phrases & set(part.words))]
 
 
-def _where_to_look(run: Any, asked: Question) -> list[Block]:
-    if asked.typed and np.all(asked.agrees(run, Typed.rounds_from)):
-        return ["That is too rough to judge. Give at least two decimals."]
-    row = _suspect(run, asked)
-    first = next(checkpoints(run, row))
-    if first.label == "the last step":
-        where = "explain()" if row is None else f"explain({run.data.name(row)!r})"
-        return [f"No known mistake gives that answer. Compare your working with {where}."]
-    value = (
-        ""
-        if first.read(run) is None or "formula" in first.label
-        else f", which is {spelled(first.read(run))}"
-    )
-    return [f"No known mistake gives that answer. Check {first.label} first{value}."]
+def _claim(
+    topic: Topic, run: Result, piece: Reading, at: At, what: str | None, key: str | None, before: At
+) -> Claim:
+    labels = [statement.label for statement in piece.statements] or [Label()]
+    places = {_place(topic, run, label) for label in labels} - {None}
+    if not places and topic.counts == "point":
+        places = _lone_subject(piece)
+    places = places or ({before} if before else set())
+    tries: Sequence[At] = [at]
+    if len(places) == 1 and places != {at} and not (key and topic.counts == "round"):
+        tries = [*places, None] if at is None else [*places]
+    reasons = []
+    for place in tries:
+        upto = topic.upto(run, place)
+        parts = list(topic.asks(upto, place))
+        meant = {part.key for label in labels for part in _labelled(topic, run, label, place)}
+        if what or meant:
+            named = [part for part in parts if part.key in meant] if meant else parts
+            parts = [part for part in named if what in part.words] if what else named
+        if key:
+            if meant and key not in meant and parts:
+                raise UnreadableError(f"That reads as {parts[0].what}, which is not asked.")
+            parts = [part for part in topic.asks(upto, place) if part.key == key]
+        for part in parts:
+            try:
+                given = part.form.read(replace(piece, named=bool(what or meant or key)))
+            except UnreadableError as error:
+                reasons.append(str(error))
+                continue
+            if place != at and (key or (at and topic.counts == "point")):
+                raise UnreadableError(f"It is about {place}, and the question is not.")
+            return Claim(topic, upto, part, given, place)
+    raise UnreadableError(next(filter(None, reasons), ""))
+
+
+def _lone_subject(piece: Reading) -> set[At]:
+    """The point of a sentence such as "X9 scores 1.28" or "X2 is a border point"."""
+    names = [leaf.text for leaf in piece.leaves if isinstance(leaf, Name)]
+    others = [leaf for leaf in piece.leaves if not isinstance(leaf, Name)]
+    has_value = any(not isinstance(leaf, str) for leaf in others)
+    return set(names) if len(names) == 1 and has_value else set()

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..core.files import shipped, write_new
+from ..reading.files import shipped, write_new
 
 
 def copy_lessons(folder: Path) -> list[Path]:

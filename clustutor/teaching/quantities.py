@@ -3,100 +3,102 @@
 A function gives the value, and may add the working that led to it.
 """
 
-from typing import Any
-
 import numpy as np
 
 from .. import measures
-from ..clustering.agglomerative import Agglomerative
+from ..algorithms.clustering.agglomerative import agglomerative
+from ..algorithms.outliers.density_outliers import density_outliers
+from ..algorithms.outliers.distance_outliers import distance_outliers
+from ..algorithms.outliers.threshold import threshold
 from ..core.dataset import Dataset
-from ..outliers.density import DensityOutliers
-from ..outliers.distance import DistanceOutliers
-from ..outliers.threshold import Threshold
+from ..core.run import Run
+from ..core.working import Block
+
+Worked = tuple[float, list[Block]]
 
 
-def distance(data: Dataset, a: str, b: str) -> Any:
-    return data.space().around(data.row(a))[data.row(b)]
+def distance(data: Dataset, a: str, b: str) -> float:
+    return data.distances().around(data.row(a))[data.row(b)]
 
 
-def squared_distance(data: Dataset, a: str, b: str) -> Any:
+def squared_distance(data: Dataset, a: str, b: str) -> float:
     return distance(data, a, b) ** 2
 
 
-def k_distance(data: Dataset, k: int, name: str) -> Any:
-    return DistanceOutliers(data, k).k_distances[data.row(name)]
+def k_distance(data: Dataset, k: int, name: str) -> float:
+    return distance_outliers(data, k).k_distances[data.row(name)]
 
 
-def neighbourhood(data: Dataset, k: int, name: str) -> Any:
-    return set(DistanceOutliers(data, k).neighbourhood(name))
+def neighbourhood(data: Dataset, k: int, name: str) -> set[str]:
+    return set(distance_outliers(data, k).neighbourhood(name))
 
 
-def of1(data: Dataset, k: int, name: str) -> Any:
-    run, row = DistanceOutliers(data, k), data.row(name)
+def of1(data: Dataset, k: int, name: str) -> Worked:
+    run, row = distance_outliers(data, k), data.row(name)
     return run.scores[row], run.formulas(row)
 
 
-def bend_position(data: Dataset, k: int) -> Any:
-    return Threshold(DistanceOutliers(data, k)).bend.at + 1
+def bend_position(data: Dataset, k: int) -> float:
+    return threshold(distance_outliers(data, k)).bend.at + 1
 
 
-def bend_value(data: Dataset, k: int) -> Any:
-    cut = Threshold(DistanceOutliers(data, k))
+def bend_value(data: Dataset, k: int) -> Worked:
+    cut = threshold(distance_outliers(data, k))
     return cut.value, cut.run.formulas(cut.order()[cut.bend.at])
 
 
-def outliers(data: Dataset, k: int) -> Any:
-    return set(Threshold(DistanceOutliers(data, k)).outliers)
+def outliers(data: Dataset, k: int) -> set[str]:
+    return set(threshold(distance_outliers(data, k)).outliers)
 
 
-def density(data: Dataset, k: int, name: str) -> Any:
-    run, row = DensityOutliers(data, k), data.row(name)
+def density(data: Dataset, k: int, name: str) -> Worked:
+    run, row = density_outliers(data, k), data.row(name)
     return run.densities[row], run.groundwork(row)
 
 
-def of2(data: Dataset, k: int, name: str) -> Any:
-    run, row = DensityOutliers(data, k), data.row(name)
+def of2(data: Dataset, k: int, name: str) -> Worked:
+    run, row = density_outliers(data, k), data.row(name)
     return run.scores[row], run.formulas(row)
 
 
-def top_by_of1(data: Dataset, k: int, top: int) -> Any:
-    return set(DistanceOutliers(data, k).ranking[:top])
+def top_by_of1(data: Dataset, k: int, top: int) -> set[str]:
+    return set(distance_outliers(data, k).ranking[:top])
 
 
-def top_by_of2(data: Dataset, k: int, top: int) -> Any:
-    return set(DensityOutliers(data, k).ranking[:top])
+def top_by_of2(data: Dataset, k: int, top: int) -> set[str]:
+    return set(density_outliers(data, k).ranking[:top])
 
 
-def _region(run: DensityOutliers, name: str) -> list[int]:
+def _region(run: Run, name: str) -> list[int]:
     return [run.data.row(member) for member in (name, *run.neighbourhood(name))]
 
 
-def density_ratio(data: Dataset, k: int, a: str, b: str) -> Any:
-    run = DensityOutliers(data, k)
+def density_ratio(data: Dataset, k: int, a: str, b: str) -> float:
+    run = density_outliers(data, k)
     return run.densities[_region(run, a)].mean() / run.densities[_region(run, b)].mean()
 
 
-def regional_of2(data: Dataset, k: int, name: str) -> Any:
-    run = DensityOutliers(data, k)
+def regional_of2(data: Dataset, k: int, name: str) -> float:
+    run = density_outliers(data, k)
     return run.scores[_region(run, name)].mean()
 
 
-def height(data: Dataset, linkage: str, merge: int) -> Any:
-    return Agglomerative(data, linkage).heights[merge - 1]
+def height(data: Dataset, linkage: str, merge: int) -> float:
+    return agglomerative(data, linkage).heights[merge - 1]
 
 
-def cophenetic(data: Dataset, linkage: str) -> Any:
-    return measures.cophenetic_correlation(Agglomerative(data, linkage)).value
+def cophenetic(data: Dataset, linkage: str) -> float:
+    return measures.cophenetic_correlation(agglomerative(data, linkage)).value
 
 
-def of_counts(data: Dataset, measure: str, *cell: Any) -> Any:
+def of_counts(data: Dataset, measure: str, *cell: int | str) -> float:
     return getattr(measures, measure)(data, None, *cell).value
 
 
-def of_labels(data: Dataset, measure: str) -> Any:
+def of_labels(data: Dataset, measure: str) -> float:
     return getattr(measures, measure)(*data.points.T).value
 
 
-def correlation_of_all_cells(data: Dataset) -> Any:
+def correlation_of_all_cells(data: Dataset) -> float:
     same_cluster, same_class = (column[:, None] == column for column in data.points.T)
     return np.corrcoef(same_cluster.ravel(), same_class.ravel())[0, 1]

@@ -11,11 +11,11 @@ import numpy as np
 
 from ..core.checks import listed, one_of
 from ..core.dataset import Dataset
-from ..core.distance_tables import from_distances
-from ..core.files import shipped
 from ..core.formula import rounded, show
-from ..core.loading import load
 from ..core.working import Block, Heading, Remark, Shown, Table
+from ..reading.distance_tables import from_distances
+from ..reading.files import shipped
+from ..reading.loading import load
 from . import quantities
 
 AGREES, ROUNDED, MISPRINT, DISAGREES = (
@@ -87,7 +87,7 @@ def _judge(claim: dict[str, Any], data: Dataset, by_hand: int | None) -> Finding
         return Finding(what, *shown, MISPRINT, [Remark(f"{what}: {claim['misprint']}")])
     if by_hand:
         # The same code again, given the distances as the book writes them down.
-        written = np.round(data.space().between(slice(None)), by_hand)
+        written = np.round(data.distances().matrix(), by_hand)
         value, working = _compute(claim, from_distances(written, data.names))
         if _agrees(printed, value):
             why = f"{what}: with each distance first rounded to {by_hand} decimals, as in the book,"

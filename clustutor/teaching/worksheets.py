@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..core.checks import InputError, one_of, whole
-from ..core.files import write_new
 from ..core.working import Block, Gap, Heading
+from ..reading.files import write_new
 from ..views import html, latex
 from .exercises import Exercise
 

@@ -11,8 +11,8 @@ from matplotlib.patches import Polygon
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
+from ..core.controls import round_step
 from ..core.marks import Bars, Chart, Curve, Heat, Tag
-from ..core.run import round_step
 from .panels import Limits, Panel, frame, room
 from .styles import FONT_SIZE, GREY, INK, STROKES, line, marker, plain_text
 

@@ -15,10 +15,10 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from ..core.checks import InputError, one_of
-from ..core.files import write_new
 from ..core.run import Result, Run
 from ..core.steps import Step
-from ..core.working import Heading, Pseudocode, Remark
+from ..core.working import Heading, Listing, Remark
+from ..reading.files import write_new
 from . import html, latex
 from .figures import figure_of, still
 from .frames import data_url
@@ -103,7 +103,7 @@ def _html(run: Any) -> bytes:
     stages = [
         f'<div class="ct-stage" data-where="step {number} of {count - 1}"><div class="ct-pictures">'
         + "".join(f'<img alt="Step {number}" src="{data_url(image)}">' for image in images)
-        + f'</div><div class="ct-notes">{html.fragment([Pseudocode(run.pseudocode, step.line)])}'
+        + f'</div><div class="ct-notes">{html.fragment([Listing(run.pseudocode, [step.line])])}'
         + f'<div class="ct-working">{html.fragment(step.blocks())}</div></div></div>'
         for number, step, images in _frames(run, most)
     ]

@@ -2,16 +2,16 @@
 
 import io
 from collections.abc import Sequence
-from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..core.checks import InputError
-from ..core.loading import load
-from ..core.marks import Chart, Curve, Points, View
+from ..core.dataset import Dataset
+from ..core.marks import Chart, Curve, Mark, Points, View
 from ..core.run import Result
 from ..core.steps import Step
+from ..reading.loading import load
 from .charts import ChartPanel
 from .panels import Panel
 from .plane import Plane
@@ -20,7 +20,7 @@ from .points import PointsPanel
 PANEL = (5.2, 4.3)  # inches
 
 
-def plot(run: Any, step: int | str | Step = -1, ax: Axes | Sequence[Axes] | None = None) -> Axes:
+def plot(run: object, step: int | str | Step = -1, ax: Axes | Sequence[Axes] | None = None) -> Axes:
     """Draw a data set, or a run: its result, a numbered step, or the working of a named point.
 
     Some pictures have a chart beside the points. One ax takes the panel that matters more, and a
@@ -45,20 +45,28 @@ def _silence() -> None:
     """A notebook shows the figure, so it need not print <Axes: ...> above it."""
 
 
-def figure_of(run: Any, step: int | str | Step = -1) -> Figure:
+def figure_of(run: object, step: int | str | Step = -1) -> Figure:
     """As plot(), on a figure that pyplot does not keep."""
-    figure, panels = Figure(), panels_of(run, step)
+    return _figure(panels_of(run, step))
+
+
+def _figure(panels: Sequence[Panel]) -> Figure:
+    figure = Figure()
     draw(panels, lay_out(figure, panels))
     return figure
 
 
-def still(run: Any, step: int | str | Step = -1) -> bytes:
+def still(run: object, step: int | str | Step = -1) -> bytes:
+    return _png(figure_of(run, step))
+
+
+def _png(figure: Figure) -> bytes:
     buffer = io.BytesIO()
-    figure_of(run, step).savefig(buffer, format="png", dpi=84)
+    figure.savefig(buffer, format="png", dpi=84)
     return buffer.getvalue()
 
 
-def panels_of(run: Any, step: int | str | Step = -1) -> list[Panel]:
+def panels_of(run: object, step: int | str | Step = -1) -> list[Panel]:
     if isinstance(run, Result):
         data, marks = getattr(run, "data", None), run.step(step).marks
     else:
@@ -66,6 +74,15 @@ def panels_of(run: Any, step: int | str | Step = -1) -> list[Panel]:
         marks = [Points(range(len(data)))]
     if not marks:
         raise InputError("This result has no picture. Its explain() has the working.")
+    return _panels(data, marks)
+
+
+def still_of_marks(data: Dataset, marks: Sequence[Mark]) -> bytes:
+    """As still(), for marks that belong to no step."""
+    return _png(_figure(_panels(data, marks)))
+
+
+def _panels(data: Dataset | None, marks: Sequence[Mark]) -> list[Panel]:
     charts = [mark for mark in marks if isinstance(mark, Chart)]
     views = [mark for mark in marks if isinstance(mark, View)]
     if rest := [mark for mark in marks if not isinstance(mark, Chart | View)]:

@@ -5,7 +5,7 @@ from html import escape
 from typing import Any
 
 from ..core.formula import Formula
-from ..core.working import Block, Gap, Heading, Pseudocode, Remark, Table
+from ..core.working import Block, Gap, Heading, Listing, Remark, Table
 from . import text
 
 # Colours are see-through, or the page's own, so that they suit a light or a dark theme.
@@ -58,9 +58,9 @@ def _block(block: Block) -> str:
             return f'<div style="{"break-after:page" if new_page else "height:9em"}"></div>'
         case Remark(words):
             return f'<p class="ct-remark">{escape(words)}</p>'
-        case Pseudocode(lines, lit):
+        case Listing(lines, lit):
             listing = "".join(
-                f"<div{' class=ct-lit' * (n == lit)}>{n:2}  {escape(line)}</div>"
+                f"<div{' class=ct-lit' * (n in lit)}>{n:2}  {escape(line)}</div>"
                 for n, line in enumerate(lines, 1)
             )
             return f'<div class="ct-code">{listing}</div>'

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..core.formula import Formula
-from ..core.working import Block, Gap, Heading, Pseudocode, Remark, Table
+from ..core.working import Block, Gap, Heading, Listing, Remark, Table
 from . import text
 
 SIGNS = {
@@ -75,7 +75,7 @@ def _block(block: Block) -> str:
             return rf"\emph{{{escaped(words)}}}"
         case Gap(new_page):
             return r"\newpage" if new_page else r"\vspace{3cm}"
-        case Pseudocode(lines):
+        case Listing(lines):
             return "\\\\\n".join(
                 rf"\makebox[2em][l]{{{n}}}\hspace*{{{(len(line) - len(line.lstrip())) / 2}em}}"
                 + escaped(line.strip())
@@ -130,7 +130,7 @@ def _marked_down(block: Block) -> str:
             return f"> {_inert(words)}"
         case Gap():
             return ""
-        case Pseudocode():
+        case Listing():
             return f"```text\n{text.render([block])}\n```"
         case Formula() if _has_plain_names(block):  # readers differ on escapes within a formula
             return "$$" + math(block).replace(r"\allowbreak", "").replace("<", r"\lt ") + "$$"

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse.linalg import eigsh
 
-from ..core.arrays import Array
+from ..core.arrays import Array, divide
 from ..core.dataset import Dataset
 
 
@@ -26,7 +26,7 @@ class Plane:
             self.origin = data.drawn.mean(axis=0)
             centred = data.drawn - self.origin
             width = len(data.columns) + len(data.text)
-            self.axes, share = _leading(centred.T @ centred)
+            self.axes, share = _principal(centred)
             self.labels = ("first principal component", "second principal component")
             self.caption = f"A flat view of {width} columns ({share:.0%} of the variance)"
 
@@ -46,6 +46,15 @@ class Plane:
     def shifted(self, point: Array, to: Any) -> Array:
         """The point, moved within the plane until it shows at the given position."""
         return point + self.axes @ (np.asarray(to) - self.project(point))
+
+
+def _principal(centred: Array) -> tuple[Array, float]:
+    """The first two principal directions, from whichever of the two products is smaller."""
+    if centred.shape[1] <= max(len(centred), 200):
+        return _leading(centred.T @ centred)
+    mixes, share = _leading(centred @ centred.T)
+    axes = centred.T @ mixes
+    return divide(axes, np.linalg.norm(axes, axis=0), otherwise=0), share
 
 
 def _leading(symmetric: Array) -> tuple[Array, float]:

@@ -12,6 +12,7 @@ from matplotlib.text import Text
 from matplotlib.ticker import NullLocator
 
 from ..core.arrays import Array
+from ..core.controls import round_step
 from ..core.dataset import Dataset
 from ..core.formula import show
 from ..core.marks import (
@@ -28,7 +29,6 @@ from ..core.marks import (
     Scores,
     Trails,
 )
-from ..core.run import round_step
 from . import areas, labels
 from .panels import Limits, Panel, frame, room
 from .plane import Plane, bounds
@@ -94,7 +94,7 @@ class PointsPanel(Panel):
                     yield from self._points(mark)
                 case Scores():
                     yield from self._scores(mark)
-                case Ball() if self.plane.faithful and not mark.metric.by_angle:
+                case Ball() if self.plane.faithful and mark.metric.drawable:
                     yield self._ball(mark)
                 case Links() if len(mark.ends):
                     yield from self._links(ax, mark)

@@ -7,8 +7,9 @@ import numpy as np
 from PIL import Image
 
 from ..core.arrays import Array
+from ..core.controls import round_step
 from ..core.marks import Chart, Mark
-from ..core.run import Run, round_step
+from ..core.run import Run
 from .charts import ChartPanel
 from .frames import Easel
 from .plane import Plane, bounds

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..core.formula import Formula, show
-from ..core.working import Block, Gap, Heading, Pseudocode, Remark, Table
+from ..core.working import Block, Gap, Heading, Listing, Remark, Table
 
 WIDTH = 100
 ASCII = {
@@ -73,7 +73,7 @@ def _block(block: Block) -> str:
             return ""
         case Remark(text):
             return textwrap.fill(text, WIDTH, initial_indent="    ", subsequent_indent="    ")
-        case Pseudocode(lines):
+        case Listing(lines):
             return "\n" + "".join(f"  {n:2}  {line}\n" for n, line in enumerate(lines, 1))
         case Formula():
             line = flat(block)

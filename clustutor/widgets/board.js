@@ -22,7 +22,10 @@ const LAYOUT = `
     <img class="ct-chart" alt="Chart for this step" draggable="false">
   </div>
   <div class="ct-notes">
-    <div class="ct-listing"></div>
+    <div class="ct-listings">
+      <label class="ct-switch"><input type="checkbox" class="ct-python"> Python</label>
+      <div class="ct-listing" tabindex="0"></div>
+    </div>
     <div class="ct-working" tabindex="0" aria-live="polite"></div>
     <div class="ct-result" tabindex="0" aria-label="The result"></div>
   </div>
@@ -63,9 +66,10 @@ function render({ model, el }) {
     const changed = (key) => view[key] !== shown[key];
     if (changed("picture")) picture.src = view.picture;
     if (changed("chart") && view.chart) part("chart").src = view.chart;
-    for (const key of ["listing", "working", "result"]) {
+    for (const key of ["working", "result"]) {
       if (changed(key)) part(key).innerHTML = view[key];
     }
+    part("listing").innerHTML = part("python").checked ? view.source : view.listing;
     for (const key of ["where", "message"]) {
       if (changed(key)) part(key).textContent = view[key];
     }
@@ -89,7 +93,7 @@ function render({ model, el }) {
     });
   }
 
-  for (const each of el.querySelectorAll("button")) {
+  for (const each of el.querySelectorAll("[data-do]")) {
     each.onclick = () => {
       const starts = each.dataset.do === "play" && !timer;
       play(starts);
@@ -97,6 +101,7 @@ function render({ model, el }) {
       else if (each.dataset.do !== "play") ask({ do: each.dataset.do, text: at.value });
     };
   }
+  part("python").onchange = show;
   scrub.oninput = () => ask({ do: "go", step: +scrub.value });
   name.onkeydown = (event) => event.key === "Enter" && ask({ do: "select", text: name.value });
   at.onkeydown = (event) => event.key === "Enter" && ask({ do: "move", text: at.value });

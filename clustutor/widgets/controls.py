@@ -5,7 +5,7 @@ from typing import Any
 
 import ipywidgets
 
-from ..core.run import Choice, Slider
+from ..core.controls import Choice, Slider
 
 
 def control(declared: Slider | Choice, value: Any) -> Any:

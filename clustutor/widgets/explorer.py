@@ -10,12 +10,13 @@ import ipywidgets
 import numpy as np
 from IPython.display import display
 
-from ..core.cells import value
 from ..core.checks import InputError, quoted
+from ..core.controls import Slider
 from ..core.dataset import Dataset
 from ..core.marks import Centres
-from ..core.run import Run, Slider
+from ..core.run import Run
 from ..core.steps import Step
+from ..reading.cells import value
 from ..views.figures import still
 from ..views.scene import Scene
 from .board import Board

@@ -1,7 +1,6 @@
 """The practice box: type an answer, read the diagnosis, take a hint, and try another."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import ipywidgets
 
@@ -9,26 +8,32 @@ from ..core.checks import InputError
 from ..core.working import Block, Remark
 from ..teaching.exercises import Exercise
 from ..views import html
+from .form import Form
 
 
 class PracticeBox(ipywidgets.VBox):
     def __init__(self, exercise: Exercise) -> None:
         self.question, self.feedback = ipywidgets.HTML(), ipywidgets.HTML()
+        self.steps = ipywidgets.VBox()
         self.entry = ipywidgets.Text(description="Answer", layout={"width": "26em"})
         self.entry.style.description_width = "initial"
         self.entry.on_msg(lambda *_: self.check())  # its only message is that Enter was pressed
         actions = {
             "Check": self.check,
             "Hint": self.hint,
+            "Work it in steps": self.work_in_steps,
             "Solution": self.reveal,
             "Another": self.another,
         }
-        buttons = [ipywidgets.Button(description=name, layout={"width": "7em"}) for name in actions]
+        buttons = [
+            ipywidgets.Button(description=name, layout={"width": "auto", "min_width": "6em"})
+            for name in actions
+        ]
         for button in buttons:
             button.on_click(lambda button: actions[button.description]())
         row = ipywidgets.HBox([self.entry, *buttons], layout={"flex_flow": "row wrap"})
         frame = {"border": "1px solid #8886", "padding": "6px 10px"}
-        super().__init__([self.question, row, self.feedback], layout=frame)
+        super().__init__([self.question, row, self.feedback, self.steps], layout=frame)
         self.add_class("ct-practice")
         self._pose(exercise)
 
@@ -36,6 +41,7 @@ class PracticeBox(ipywidgets.VBox):
         self.exercise, self.hints_given = exercise, 0
         self.question.value = html.render(exercise.blocks())
         self.entry.value, self.entry.placeholder = "", exercise.problem.form
+        self.steps.children = ()
         self._say([])
 
     def _say(self, blocks: Sequence[Block]) -> None:
@@ -51,6 +57,11 @@ class PracticeBox(ipywidgets.VBox):
         self.hints_given += 1
         self._say([Remark(hint) for hint in self.exercise.hints()[: self.hints_given]])
 
+    def work_in_steps(self) -> None:
+        """Open the form. If it is open already, what has been typed in it stays."""
+        if not self.steps.children:
+            self.steps.children = [Form(self.exercise.in_steps(), stated=False)]
+
     def reveal(self) -> None:
         self._say(self.exercise.solution().blocks())
 
@@ -61,5 +72,5 @@ class PracticeBox(ipywidgets.VBox):
 def show(exercise: Exercise) -> None:
     from IPython.display import display
 
-    still: dict[str, Any] = {"text/plain": exercise.question, "text/html": exercise._repr_html_()}
+    still = {"text/plain": exercise.question, "text/html": exercise._repr_html_()}
     display(PracticeBox(exercise)._repr_mimebundle_() | still, raw=True)

@@ -8,7 +8,7 @@ from typing import Any, Self
 from ..core.formula import show
 from ..core.run import Run
 from ..core.steps import Step
-from ..core.working import Pseudocode
+from ..core.working import Listing
 from ..views import html
 from ..views.frames import data_url
 from ..views.scene import Scene
@@ -70,7 +70,10 @@ class Showing:
             "chart": chart,
             "heading": run.heading(),
             "sentence": step.sentence,
-            "listing": html.fragment([Pseudocode(run.pseudocode, step.line)]),
+            "listing": html.fragment([Listing(run.pseudocode, [step.line])]),
+            "source": html.fragment(
+                [Listing(run.source.splitlines(), [run.source_line(step.line)])]
+            ),
             "working": html.fragment(step.blocks()),
             "result": html.fragment(run.brief_table(16, row)),
             "step": self.step,

@@ -6,10 +6,10 @@ from typing import Any
 import ipywidgets
 
 from ..core.checks import InputError
-from ..core.columns import dataset, titles
-from ..core.files import decode, split
-from ..core.sheet import from_rows
 from ..core.working import Block, Remark
+from ..reading.columns import dataset, titles
+from ..reading.files import decode, split
+from ..reading.sheet import from_rows
 from ..teaching.methods import METHODS, first_run
 from ..views import html
 from ..views.exporting import content
