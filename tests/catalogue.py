@@ -34,6 +34,7 @@ FROM_POINTS = {
     "mahalanobis_outliers": ct.mahalanobis_outliers,
     "cluster_outliers": lambda data: ct.cluster_outliers(data, 2),
     "depth_outliers": ct.depth_outliers,
+    "boxplot_outliers": ct.boxplot_outliers,
     "deviation_outliers": ct.deviation_outliers,
     "novelty_outliers": lambda data: ct.novelty_outliers(data, ct.load(data).points[:3], 2),
     "kmodes": lambda data: ct.kmodes(data, 2),
@@ -54,7 +55,7 @@ METHODS = FROM_DISTANCES | FROM_POINTS
 INTERNAL = ["sse", "ssb", "tss", "cohesion", "separation", "silhouette", "calinski_harabasz",
             "dunn", "i_index", "xie_beni", "similarity_correlation"]  # fmt: skip
 EXTERNAL = ["entropy", "purity", "error_rate", "precision", "recall", "f_measure", "rand",
-            "jaccard", "class_correlation"]  # fmt: skip
+            "jaccard", "class_correlation", "adjusted_rand", "nmi"]  # fmt: skip
 
 
 def alternate(data, count):

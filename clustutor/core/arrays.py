@@ -50,7 +50,7 @@ def labelled(groups: Array, inside: Flags) -> Ints:
     return labels
 
 
-def divide(above: Floats | float, below: Floats, otherwise: float) -> Floats:
+def divide(above: Array | float, below: Array, otherwise: float) -> Floats:
     """above / below, with a set value wherever that would divide by zero."""
     quotient = np.full(np.broadcast(above, below).shape, otherwise, dtype=float)
     return np.divide(above, below, out=quotient, where=below != 0)

@@ -40,7 +40,7 @@ class Averages:
         return np.array([np.median(self.points[labels == cluster], axis=0) for cluster in range(k)])
 
     def directions(self, labels: Ints, k: int) -> Floats:
-        """The means, scaled to length 1. Where directions cancel, a cluster's first point serves."""
+        """The means, scaled to length 1. Where directions cancel, the first point serves."""
         means = self.means(labels, k)
         for cluster in np.flatnonzero(np.linalg.norm(means, axis=1) <= 1e-12):
             means[cluster] = self.points[np.argmax(labels == cluster)]

@@ -87,7 +87,7 @@ class Distances:
 
     def blur_at(self, distance: float) -> float:
         """The most that float error may have moved a distance of this size."""
-        return self.reach(distance, int(self.search.blur.argmax())) - distance
+        return float(self.reach(distance, int(self.search.blur.argmax())) - distance)
 
     def by_cluster(self, labels: Ints) -> ToClusters:
         """For each point, its distances summed, or otherwise gathered, cluster by cluster."""

@@ -4,6 +4,7 @@ Most are a Minkowski length of order p between the points as `embed` places them
 function of that length. So one k-d tree can search under any of those.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -210,7 +211,7 @@ class Jaccard(Metric):
 class OwnFunction(Metric):
     """A user's function of two rows."""
 
-    function: Callable[[Floats, Floats], float] = np.subtract
+    function: Callable[[Floats, Floats], float] = math.dist
 
     searchable = drawable = False
 

@@ -63,7 +63,8 @@ class Neighbourhoods:
             lists = np.full(len(counts), -1)
             lists[searched] = np.arange(len(searched))
             list_of = lists[source.place]
-            distances, places = (table.T for table in source.search(searched, width))
+            distances, places = source.search(searched, width)
+            distances, places = distances.T, places.T
         depth = min(k + 1, width)
         radii = _kth(distances[:depth], places[:depth], k, counts)
         reach = source.reach(radii, source.first[searched])

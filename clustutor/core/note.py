@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from . import ties
-from .arrays import Flags, Floats, Ints, read_only
+from .arrays import Array, Flags, Ints, read_only
 from .checks import InputError
 
 Value = TypeVar("Value")
@@ -20,10 +20,10 @@ class Note:
     """A note that keeps nothing and changes nothing. Every other note is a kind of this."""
 
     def __call__(self, name: str, value: Value, at: Hashable = None) -> Value:
-        """Write a quantity down, and carry on with what comes back. at says which round or point."""
+        """Write a quantity down, and go on with what comes back. at says which round or point."""
         return value
 
-    def least(self, values: Floats, tie_rule: ties.TieRule = ties.ARITHMETIC_ONLY) -> Ints:
+    def least(self, values: Array, tie_rule: ties.TieRule = ties.ARITHMETIC_ONLY) -> Ints:
         """Where the least value is; for a table, in each row. A tie goes to the first."""
         return self.among(ties.lowest(values, tie_rule))
 

@@ -8,7 +8,7 @@ from . import ties
 from .arrays import Floats, Ints
 from .note import Changing
 
-Reach = Callable[[float, int], float]  # the largest value that ties with one in a given row
+Reach = Callable[[float, int], float | Floats]  # the largest value that ties with one in a row
 
 
 def _arithmetic_only(value: float, row: int) -> float:

@@ -29,7 +29,9 @@ class Pairs(NamedTuple):
     distances: Floats
 
     def only(self, kept: Flags) -> "Pairs":
-        return self if kept.all() else Pairs(*(column[kept] for column in self))
+        if kept.all():
+            return self
+        return Pairs(self.starts[kept], self.ends[kept], self.distances[kept])
 
     def by_start(self, count: int) -> "Pairs":
         """The pairs, sorted by their starts, which are below count."""
@@ -75,9 +77,9 @@ class Search:
         """A key that points share when they coincide; None if no two do."""
         raise NotImplementedError
 
-    def reach(self, distance: ties.Values, rows: Rows | int) -> ties.Values:
+    def reach(self, distance: float | Floats, rows: Rows | int) -> Floats:
         """The largest distance from each of these points that ties with the given one."""
-        length = self.metric.length(distance)
+        length = self.metric.length(np.asarray(distance, dtype=float))
         return self.metric.distance(length + ties.slack(length, self.blur[rows]))
 
     @cached_property

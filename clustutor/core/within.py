@@ -49,8 +49,11 @@ class Links:
 class Within:
     """For each point, every point within a radius of it, itself too."""
 
-    def __init__(self, search: Search, radius: float, pairs: Pairs | None) -> None:
+    def __init__(
+        self, search: Search, radius: float, pairs: Pairs | None, mutual: bool = True
+    ) -> None:
         """pairs lists the neighbourhoods, unless they are too large."""
+        self.mutual = mutual  # each point is in the neighbourhoods of its neighbours
         self.search, self.radius, self._pairs = search, radius, pairs
         if self._pairs is not None:
             self._sizes = np.bincount(self._pairs.starts, minlength=len(self.search))
@@ -71,7 +74,8 @@ class Within:
         ends = [members[row] if row in members else self.members(row) for row in rows]
         starts = np.repeat(rows, [len(each) for each in ends])
         distances = self.search.between(ALL)[starts, np.concatenate(ends)]
-        return Within(self.search, self.radius, Pairs(starts, np.concatenate(ends), distances))
+        pairs = Pairs(starts, np.concatenate(ends), distances)
+        return Within(self.search, self.radius, pairs, mutual=False)
 
     def sizes(self, rows: Ints) -> Ints:
         if self._pairs is None:
@@ -124,7 +128,8 @@ class Within:
         if self._pairs is None:
             return self.search.pairs_within(rows, self.radius)
         positions = self._positions(rows)
-        return Pairs(*(column.take(positions) for column in self._pairs))
+        starts, ends, distances = self._pairs
+        return Pairs(starts.take(positions), ends.take(positions), distances.take(positions))
 
     def _positions(self, rows: Ints) -> Ints:
         """Where in the list the pairs of these rows are."""

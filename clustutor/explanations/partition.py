@@ -41,7 +41,7 @@ def sizes(labels: Ints) -> str:
 
 def members(data: Dataset, labels: Ints, most: int = COLUMNS) -> list[Block]:
     """Each cluster as a set of names, if the data is small."""
-    clusters = np.unique(labels[labels >= 0])[:most] if len(labels) <= 40 else []
+    clusters = np.unique(labels[labels >= 0])[:most].tolist() if len(labels) <= 40 else []
     return [
         formula("cluster # = #", c, name_set(data, np.flatnonzero(labels == c))) for c in clusters
     ]

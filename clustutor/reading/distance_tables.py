@@ -95,7 +95,7 @@ def _without_labels(rows: list[list[Any]]) -> tuple[list[list[Any]], list[Any] |
 
 
 def _square(matrix: Any, decimal: str, own: float | None) -> Array:
-    """The matrix with NaN wherever no value was given. own is its diagonal; None for the highest."""
+    """The matrix with NaN where nothing was given. own is its diagonal; None for the highest."""
     if not _is_rows(matrix):
         raise InputError("Give the distances as rows, such as [[0, 2], [2, 0]] or [[0], [2, 0]].")
     within_limit("A table of distances", len(matrix), MAX_POINTS)

@@ -228,7 +228,7 @@ def _reported(name: str, smallest: Failure, failures: list[Failure]) -> CodeVerd
 def _picture(claim: Claim, theirs: Any, ours: Any) -> list[Mark]:
     form, both = claim.part.form, {"yours": theirs, "right": ours}
     if isinstance(form, Clusters):
-        return [View(title, clustered(np.asarray(labels))) for title, labels in both.items()]
+        return [View("yours", clustered(theirs)), View("right", clustered(claim.run.labels))]
     if isinstance(form, ByPoint):
         return [View(title, [known(scores, "score")]) for title, scores in both.items()]
     x, every = np.arange(np.size(ours)) + 1, np.append(theirs, ours)

@@ -55,7 +55,7 @@ class Exercise(Shown):
         return Question(self.run, self.at, keys[: keys.index(last) + 1]) if last in keys else whole
 
     def hints(self) -> list[str]:
-        """The method, then values from the first half of the working. None gives the answer away."""
+        """The method, then values from the first half of the working. None is the answer."""
         steps = [asked.part for asked in self.in_steps().parts.values()]
         early = [
             part for part in steps[: len(steps) // 2 + 1][:-1] or steps[:-1] if self._is_safe(part)

@@ -72,6 +72,8 @@ class Following(Bounded):
             theirs = self._meet(part, slot.get(value, self._earlier))
             if theirs is not None:
                 value = slot.put(value, theirs, self._earlier)
+        if name == "converged" and value and self._goes_on(at):
+            return super().__call__(name, False, at)  # type: ignore[return-value]
         self._just_tied, self._forks_before = [], len(self.forks)
         state = self.guide.saw(name, at, value)
         if state is not None and self.visited is not None and len(self.taken) >= len(self.script):
@@ -111,6 +113,11 @@ class Following(Bounded):
         if len(found) > wanted + 1 and turn >= len(self.script) - 1:
             self.forks.append(turn)
         return found[min(wanted, len(found) - 1)]
+
+    def _goes_on(self, turn: Hashable) -> bool:
+        """A slip may settle the centres early, while the learner works the next round anyway."""
+        later = [at for _, at in self._waiting if isinstance(at, int) and at != turn]
+        return self.carry is not never and bool(later)
 
     def _meet(self, part: Part, expected: Any) -> Any:
         self.expected[part], self.met_after[part] = expected, len(self.taken)

@@ -75,9 +75,7 @@ class Part:
     alone: bool = True  # false if its label marks a piece of a larger answer, as "noise:" does
     row: int | None = None  # the point that it is about
     guide: Callable[[Any], Guide] = field(default=lambda given: Guide())
-    possible: Callable[[Any], bool] = field(
-        default=lambda given: True
-    )  # under any side of the ties
+    possible: Callable[[Any], bool] = field(default=lambda given: True)  # by any side of the ties
 
     def value_in(self, run: Result) -> Any:
         return self.source.value_in(run) if isinstance(self.source, Slot) else self.source(run)

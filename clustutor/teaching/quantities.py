@@ -5,8 +5,9 @@ A function gives the value, and may add the working that led to it.
 
 import numpy as np
 
-from .. import measures
 from ..algorithms.clustering.agglomerative import agglomerative
+from ..algorithms.measures import classes, pairs
+from ..algorithms.measures.correlations import cophenetic_correlation
 from ..algorithms.outliers.density_outliers import density_outliers
 from ..algorithms.outliers.distance_outliers import distance_outliers
 from ..algorithms.outliers.threshold import threshold
@@ -88,15 +89,15 @@ def height(data: Dataset, linkage: str, merge: int) -> float:
 
 
 def cophenetic(data: Dataset, linkage: str) -> float:
-    return measures.cophenetic_correlation(agglomerative(data, linkage)).value
+    return cophenetic_correlation(agglomerative(data, linkage)).value
 
 
 def of_counts(data: Dataset, measure: str, *cell: int | str) -> float:
-    return getattr(measures, measure)(data, None, *cell).value
+    return getattr(classes, measure)(data, None, *cell).value
 
 
 def of_labels(data: Dataset, measure: str) -> float:
-    return getattr(measures, measure)(*data.points.T).value
+    return getattr(pairs, measure)(*data.points.T).value
 
 
 def correlation_of_all_cells(data: Dataset) -> float:

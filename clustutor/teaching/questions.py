@@ -40,7 +40,7 @@ class Asked(Shown):
 
 
 class Question(Shown):
-    """`parts` maps each key to a part with `prompt`, `answer` and `marks`. A notebook shows a form."""
+    """`parts` maps each key to its `prompt`, `answer` and `marks`. A notebook shows a form."""
 
     def __init__(
         self, run: Result, at: At = None, parts: Iterable[str] | Mapping[str, Choice] | None = None
@@ -63,7 +63,7 @@ class Question(Shown):
         )
 
     def mark(self, answers: Mapping[str, object]) -> Marked:
-        """Mark some answers, by key. One slip costs one part, and what follows from it is credited."""
+        """Mark some answers, by key. One slip costs one part, and what follows is credited."""
         if not isinstance(answers, Mapping):
             example = f"{{{next(iter(self.parts))!r}: ...}}"
             raise InputError(f"mark() takes a dict from keys to answers, such as {example}.")

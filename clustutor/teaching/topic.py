@@ -29,9 +29,7 @@ class Problem:
     exposes: Sequence[str] = ()  # the mistakes that must give another answer
     fair: bool = True  # false for a draw that is degenerate or dull
     at: str | None = None
-    given: Mapping[str, Iterable[object]] = field(
-        default_factory=dict
-    )  # rows under the coordinates
+    given: Mapping[str, Iterable[object]] = field(default_factory=dict)  # more rows of the table
     form: str = NUMBER  # how to type the answer
     guards_rounding: bool = False  # no rounding by hand may lead to an exposed mistake's answer
     last_step: str = ""  # the part that ends its working, if that has another key
@@ -40,7 +38,7 @@ class Problem:
 
 @dataclass(frozen=True)
 class Drill:
-    """A kind of exercise. A printed key names a seed, so what draw() does with it must not change."""
+    """A kind of exercise. A printed key names a seed, so draw() must keep to its questions."""
 
     draw: Callable[[RandomState], Problem]
     hint: str  # the first one, which recalls the method
@@ -62,9 +60,7 @@ class Coding:
 @dataclass(frozen=True)
 class Topic:
     methods: Sequence[Algorithm]
-    asks: Callable[
-        [Any, At], Iterable[Part]
-    ]  # what check() may be given; the first that reads wins
+    asks: Callable[[Any, At], Iterable[Part]]  # what check() takes; the first that reads wins
     parts: Callable[[Any, At], Iterable[Part]]  # the working, in the order that it is done
     mistakes: Sequence[Mistake] = ()
     rounded: Mapping[str, Rounding] = field(default_factory=dict)  # where a hand may round

@@ -85,7 +85,7 @@ class Claim:
         return self.part.form.fits(self.given, self.part.value_in(run))
 
     def by_another_tie(self) -> bool | None:
-        """Whether some way through the ties gives the answer; None if there are too many to tell."""
+        """Whether some way through the ties gives the answer; None if there are too many."""
         part, scripts = self.part, Scripts(self.topic.replays(self.run))
         if not part.possible(self.given):
             return False
@@ -93,9 +93,9 @@ class Claim:
         for script in scripts:
             guide = part.guide(self.given)
             note = Following(self.run, {part: self.given}, script, guide=guide, visited=visited)
-            if part in note.follow().expected and (script or note.expected[part] is not None):
-                if self._nearly(note.expected[part], exactly=not script):
-                    return True
+            value = note.follow().expected.get(part)
+            if value is not None and self._nearly(value, exactly=not script):
+                return True
             scripts.branch(note)
         return None if scripts.waiting else False
 
@@ -142,12 +142,7 @@ class Claim:
                 value = value_if_any(self.part, run)
                 if value is not None and form.contrast(ours, value):
                     runs.append(run)
-                    numeric = isinstance(form, Numeric)
-                    agreeing.append(
-                        form.fitting(self.given, value)
-                        if numeric
-                        else [form.fits(self.given, value)]
-                    )  # type: ignore[attr-defined]
+                    agreeing.append(form.fitting(self.given, value))
             # Where a mistake can be made in many ways, each number may come from any of them.
             enough = 0.9 if len(runs) >= 5 and len(agreeing[0]) >= 20 else 1
             if runs and np.any(agreeing, axis=0).mean() >= enough:
@@ -188,9 +183,9 @@ class Claim:
 
     def _where_to_look(self) -> list[Block]:
         form, value = self.part.form, self.part.value_in(self.run)
-        if isinstance(form, Numeric):
-            if all(typed.rounds_from(right) for _, typed, right in form.pairs(self.given, value)):
-                return ["That is too rough to judge. Give at least two decimals."]
+        pairs = list(form.pairs(self.given, value)) if isinstance(form, Numeric) else []
+        if pairs and all(typed.rounds_from(right) for _, typed, right in pairs):
+            return ["That is too rough to judge. Give at least two decimals."]
         opening = "No known mistake gives that answer."
         if astray := form.astray(self.given, value):
             return [f"{opening} In {self.part.what}, it first differs at {astray}."]

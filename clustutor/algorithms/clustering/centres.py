@@ -61,7 +61,7 @@ def errors_of(data: Dataset, labels: Ints, centres: Floats, metric: Metric) -> F
 
 
 def has_empty(labels: Ints, k: int) -> bool:
-    return np.count_nonzero(np.bincount(labels)) < k
+    return bool(np.count_nonzero(np.bincount(labels)) < k)
 
 
 def reseeded(labels: Ints, k: int, errors: Floats, empty: str, note: Note) -> Ints:

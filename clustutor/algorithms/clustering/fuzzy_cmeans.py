@@ -39,11 +39,12 @@ def fuzzy_cmeans(
     """
     small_move = 1e-6 * spread(data)
     centres = note("start", start.centres)
+    power = note("power", 2 / (fuzzifier - 1))
     for turn in range(1, max_rounds + 1):
         distances = note("distances", data.distances_to(centres), at=turn)
         # nearest / d is in proportion to 1 / d, and cannot overflow, even on a centre.
         closeness = divide(distances.min(axis=1, keepdims=True), distances, otherwise=1)
-        pulls = note("pulls", closeness ** (2 / (fuzzifier - 1)), at=turn)
+        pulls = note("pulls", closeness**power, at=turn)
         memberships = note("memberships", pulls / pulls.sum(axis=1, keepdims=True), at=turn)
         weights = note("weights", memberships**fuzzifier, at=turn)
         before = centres

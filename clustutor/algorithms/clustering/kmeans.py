@@ -14,6 +14,7 @@ from .incremental_kmeans import incremental_settings
 from .starts import Init, Start, Starts
 
 
+# _settings(), below, has the public parameters. It turns k, init, seed and restarts into a start.
 @method(title="k-means")
 def kmeans(
     data: Dataset,
@@ -25,9 +26,6 @@ def kmeans(
     note: Note,
 ) -> Values:
     """Split the data into k clusters, each gathered around a centre.
-
-    _settings(), below, turns the parameters into this function's arguments: k, init, seed and
-    restarts become a start.
 
     Parameters
     ----------
@@ -56,7 +54,8 @@ def kmeans(
     Returns
     -------
     A run with `labels`, `centres`, `rounds`, `sse`, and `cost`: the SSE under Euclidean distance,
-    and otherwise the total distance. The repairs are `split()`, `add_centre()`, `disperse()` and `merge()`.
+    and otherwise the total distance.
+    The repairs are `split()`, `add_centre()`, `disperse()` and `merge()`.
 
     Examples
     --------
@@ -76,7 +75,7 @@ def kmeans(
             labels = note("reseeded", reseeded(labels, k, errors, empty, note), at=turn)
         before = centres
         centres = note("centres", centres_of(data, labels, k, centre_kind, metric), at=turn)
-        converged = centres.tolist() == before.tolist()
+        converged = note("converged", centres.tolist() == before.tolist(), at=turn)
         if converged:
             break
     errors = note("errors", errors_of(data, labels, centres, metric))  # squared, if Euclidean

@@ -48,7 +48,7 @@ def kmodes(data: Dataset, start: Start, max_rounds: int, note: Note) -> Values:
             labels = note("reseeded", reseeded(labels, k, errors, "farthest", note), at=turn)
         before = centres
         centres = note("centres", modes(points, labels, before, note), at=turn)
-        converged = centres.tolist() == before.tolist()
+        converged = note("converged", centres.tolist() == before.tolist(), at=turn)
         if converged:
             break
     errors = note("errors", mismatches(points, centres)[rows, labels])

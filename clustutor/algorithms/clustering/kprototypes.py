@@ -50,7 +50,7 @@ def kprototypes(data: Dataset, start: Start, alpha: float, max_rounds: int, note
             labels = note("reseeded", reseeded(labels, k, errors, "farthest", note), at=turn)
         before = centres
         centres = note("centres", means_and_modes(data, labels, before, note), at=turn)
-        converged = centres.tolist() == before.tolist()
+        converged = note("converged", centres.tolist() == before.tolist(), at=turn)
         if converged:
             break
     errors = note("errors", mixed_distances(data, centres, alpha)[rows, labels])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...core import ties
-from ...core.arrays import Floats
+from ...core.arrays import Array
 from ...core.checks import InputError, whole
 from ...core.run import Result
 from .centres import centres_of, errors_of, points_for
@@ -56,7 +56,7 @@ def merge(run: Result, a: int | None, b: int | None) -> Start:
     return Start(centres, "merge", {"pair": (a, b), "gap": apart[a, b]})
 
 
-def _chosen(cluster: int | None, costs: Floats) -> int:
+def _chosen(cluster: int | None, costs: Array) -> int:
     if cluster is None:
         return int(ties.first(ties.lowest(costs)))
     return whole("cluster", cluster, 0, len(costs) - 1)

@@ -10,7 +10,7 @@ from ...core.dataset import Dataset
 from ...core.note import Note
 from ...core.run import Run, Values
 from ...reading.loading import load
-from ..method import method
+from ..method import Method, method
 from .classes import entropy, purity
 from .dunn import dunn
 from .inputs import Labels, coded
@@ -33,9 +33,11 @@ def compare(data: Dataset, labels: dict[str, Ints], classes: Labels | None, note
     >>> ct.compare({"two": ct.kmeans([0, 2, 7, 8], 2)}).table()["Dunn"].item()
     2.5
     """
-    rows, reasons = {}, {}
+    rows = {}
+    reasons: dict[str, str] = {}
     for name, own in labels.items():
         row = {"clusters": int(own.max()) + 1, "covered": (own != NOISE).mean()}
+        calls: list[tuple[str, Method, tuple[object, object]]]
         calls = [(title, measure, (data, own)) for title, measure in INTERNAL.items()]
         if classes is not None:
             calls += [(title, measure, (own, classes)) for title, measure in EXTERNAL.items()]

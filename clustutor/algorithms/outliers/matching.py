@@ -8,7 +8,7 @@ from ...core.arrays import NOISE, Ints
 class Matching:
     """Two clusters match when more than half of either lies in the other.
 
-    `own`, `other`, `shared`, `similarity` and `matched` describe each pair of clusters that overlap.
+    `own`, `other`, `shared`, `similarity` and `matched` describe each overlapping pair.
     `votes` gives each point the reference cluster that its own cluster stands for. A cluster with
     no counterpart gives none: -1, like noise.
     """

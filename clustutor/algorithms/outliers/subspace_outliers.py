@@ -4,6 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
+from ...core.arrays import Flags
 from ...core.checks import InputError, positive, whole, within_limit
 from ...core.dataset import Dataset
 from ...core.distances import Distances
@@ -45,7 +46,8 @@ def subspace_outliers(
     {('X5', ('x', 'y')): 'strong'}
     """
     kinds = {}
-    odd, odd_below = {}, {}  # for each set of columns: its outliers, and those of its subsets
+    odd: dict[ColumnSet, Flags] = {}  # the outliers in each set of columns
+    odd_below: dict[ColumnSet, Flags] = {}  # those in any of its subsets
     for columns in column_sets(data):
         crowded = distances_in(data, columns, metric).has_within(radius, max_neighbours + 1)
         odd[columns] = note("outliers", ~crowded, at=columns)
@@ -53,7 +55,7 @@ def subspace_outliers(
         for subset in one_fewer(columns):
             below |= odd[subset] | odd_below[subset]
         odd_below[columns] = note("outliers below", below, at=columns)
-        for row in np.flatnonzero(odd[columns]):
+        for row in np.flatnonzero(odd[columns]).tolist():
             if below[row]:
                 kinds[data.name(row), columns] = "trivial"
             else:

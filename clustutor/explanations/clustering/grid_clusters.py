@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ...algorithms.clustering.grid_clusters import grid_clusters
-from ...core.arrays import NOISE, Floats, Ints
+from ...core.arrays import NOISE, Floats, Ints, read_only
 from ...core.checks import counted
 from ...core.controls import Control, Slider, round_step, slider_up_to
 from ...core.formula import formula, show, vector
@@ -59,7 +59,7 @@ class GridClusters(Partition, explains=grid_clusters):
         """The cluster of each cell."""
         clusters = np.full(len(self.cells), NOISE)
         clusters[self.cell_of] = self.labels
-        return clusters
+        return read_only(clusters)
 
     def _count(self) -> Step:
         count = len(self.cells)

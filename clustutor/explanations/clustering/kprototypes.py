@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ...algorithms.clustering.categories import coded
 from ...algorithms.clustering.kprototypes import kprototypes
-from ...core.arrays import Floats, Ints
+from ...core.arrays import Floats, Ints, read_only
 from ...core.controls import Control, Slider
 from ...core.formula import Formula, formula, joined, vector
 from ...core.metrics import SQUARED
@@ -26,7 +26,7 @@ class KPrototypes(NearestCentre, explains=kprototypes):
 
     @cached_property
     def points(self) -> Floats:
-        return coded(self.data)
+        return read_only(coded(self.data))
 
     def spelled(self, centre: Floats) -> Prototype:
         """A centre, with each code turned back into its category."""
@@ -58,6 +58,7 @@ class KPrototypes(NearestCentre, explains=kprototypes):
         agreeing = (self.points[rows] == centre).sum(axis=0)[len(self.data.columns) :]
         how = ["mean" for _ in self.data.columns] + [f"{n} of {len(rows)}" for n in agreeing]
         titles = [*self.data.columns, *self.data.text]
+        lines: list[list[object]]
         lines = [["value", *self.spelled(centre)[:6]], ["held by", *how[:6]]]
         return [Table([f"c{cluster}", *titles[:6]], lines)]
 

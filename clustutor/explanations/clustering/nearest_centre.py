@@ -105,7 +105,8 @@ class NearestCentre(Rounds):
         moved = moved[np.argsort(labels[moved])]
         sentence = (
             f"Cluster {listed(labels[moved])} is empty. Reseed it at "
-            f"{RESEEDED_AT[self.params.get('empty', 'farthest')]}: {listed(self.data.named(moved))}."
+            f"{RESEEDED_AT[self.params.get('empty', 'farthest')]}: "
+            f"{listed(self.data.named(moved))}."
         )
         working = [
             self.to_centre(row, nearest[row], centres, distances[row, nearest[row]])

@@ -36,7 +36,7 @@ class OPTICS(Run, explains=optics):
     reachability: Floats
 
     def cut(self, eps: float) -> Ints:
-        """DBSCAN's clusters at some Eps. A border point that is visited early comes out as noise."""
+        """DBSCAN's clusters at some Eps. A border point that is visited early is noise."""
         return cut(self, positive("eps", eps))
 
     @cached_property

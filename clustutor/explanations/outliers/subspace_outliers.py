@@ -140,7 +140,8 @@ class SubspaceOutliers(Run, explains=subspace_outliers):
         ]
 
     def _lattice(self, lit: Collection[ColumnSet]) -> Chart:
-        width, place = len(self.data.columns), {}
+        width = len(self.data.columns)
+        place: dict[ColumnSet, tuple[float, float]] = {}
         for size, group in groupby(self.odd, len):
             level = list(group)
             place |= {columns: ((at + 0.5) / len(level), size) for at, columns in enumerate(level)}

@@ -15,9 +15,14 @@ from .tokens import UnreadableError
 from .typed import Typed
 
 # Words that may stand around names. Any other is taken for a misspelt name.
-FILLER = set(
-    ["the", "a", "an", "is", "are", "of", "in", "with", "its", "it", "they", "then", "only", "just", "both", "as", "i", "think", "get", "got", "answer", "final", "point", "points", "cluster", "clusters", "group", "groups", "entry", "entries", "outlier", "outliers", "top", "core", "border", "medoid", "medoids", "neighbour", "neighbours", "neighbor", "neighbors", "merge", "merges", "join", "joins", "one", "two", "three", "no", "none", "nothing", "empty", "all", "there", "form", "first"]
-)
+FILLER = {
+    "the", "a", "an", "is", "are", "of", "in", "with", "its", "it", "they", "then", "only",
+    "just", "both", "as", "i", "think", "get", "got", "answer", "final", "point", "points",
+    "cluster", "clusters", "group", "groups", "entry", "entries", "outlier", "outliers", "top",
+    "core", "border", "medoid", "medoids", "neighbour", "neighbours", "neighbor", "neighbors",
+    "merge", "merges", "join", "joins", "one", "two", "three", "no", "none", "nothing", "empty",
+    "all", "there", "form", "first",
+}  # fmt: skip
 
 
 class Form:
@@ -29,6 +34,10 @@ class Form:
 
     def fits(self, given: Any, value: Any) -> bool:
         raise NotImplementedError
+
+    def fitting(self, given: Any, value: Any) -> list[bool]:
+        """Whether each piece fits, for an answer that has several."""
+        return [self.fits(given, value)]
 
     def show(self, value: Any) -> str:
         raise NotImplementedError
@@ -160,6 +169,8 @@ class Names(Form):
         return f"names, such as {some_names(self.data)}"
 
     def read(self, reading: Reading) -> Ints:
+        if len({each.label.words for each in reading.statements if each.items}) > 1:
+            raise UnreadableError("")  # several sets, each with a label of its own
         rows = flagged(self.data, reading)
         if rows is None:
             (rows,) = rows_in(self.data, [points_in(self.data, reading.items)])
@@ -224,6 +235,8 @@ class Clusters(Form):
         if len(statements) > 1 or not len(every) == len(cells) == len(data):
             return None
         if any(isinstance(leaf, Name) or getattr(leaf, "value", 0) % 1 for leaf in every):
+            return None
+        if "clusters" in reading.words:  # as in "no clusters"
             return None
         if any(getattr(item, "unordered", False) for item in reading.items):
             return None
@@ -292,7 +305,7 @@ def same_partition(a: Ints, b: Ints) -> bool:
 
 
 def matching_order(costs: Array) -> Ints:
-    """For each of our clusters (a row), the one of theirs that suits it. A draw keeps their order."""
+    """For each of our clusters (a row), the one of theirs that suits it. A draw keeps order."""
     return linear_sum_assignment(costs - 0.001 * np.eye(len(costs)))[1]
 
 

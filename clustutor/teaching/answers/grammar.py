@@ -171,7 +171,8 @@ def _item(value: Any, data: Dataset | None, comma: str, depth: int) -> Item:
 
 def _typed(text: str, data: Dataset | None, comma: str) -> list[Statement]:
     statements = []
-    label, links = Label(), []
+    label = Label()
+    links: list[list[Token]] = []
     piece: list[Token] = []
     depth, found = 0, tokens(text, data, comma)
     for token in found:

@@ -71,7 +71,7 @@ class Numeric(Form):
         return numbers
 
     def first_wrong(self, given: Given, value: ArrayLike) -> int:
-        """The first cell that is not right to its last digit, or else the first that is not right."""
+        """The first wrong cell. One that is only out in its last digit comes last."""
         wrong = [
             (typed.is_beside(right), cell)
             for cell, typed, right in self.pairs(given, value)
@@ -163,7 +163,8 @@ class ByPoint(Numeric):
 
     @property
     def example(self) -> str:  # type: ignore[override]
-        return f"{counted(len(self.rows), 'number')}, or some by name, such as {self.data.name(self.rows[0])}: 1.28"
+        first = self.data.name(self.rows[0])
+        return f"{counted(len(self.rows), 'number')}, or some by name, such as {first}: 1.28"
 
     def read(self, reading: Reading) -> Given:
         named = self._named(reading)
@@ -173,9 +174,10 @@ class ByPoint(Numeric):
 
     def _named(self, reading: Reading) -> dict[str, Typed | None] | None:
         statements = reading.statements
-        if len(statements) == 1 and not any(isinstance(leaf, Name) for leaf in reading.leaves):
-            if len(self.rows) == len(numbers_in(reading.items)) or not statements[0].label.points:
-                return None
+        bare = len(statements) == 1 and not any(isinstance(leaf, Name) for leaf in reading.leaves)
+        whole = len(self.rows) == len(numbers_in(reading.items))
+        if bare and (whole or not statements[0].label.points):
+            return None
         stream: list[Item] = []
         for statement in statements:
             stream += [*map(Name, statement.label.points[-1:]), *leaves(statement.items)]
@@ -223,7 +225,7 @@ class Table(Numeric):
         return super().cells([self._matched(way, np.asarray(value)) for way in given], value)
 
     def _matched(self, cells: Cells, value: Floats) -> Cells:
-        """The cells, with each of their clusters in the place of the one of ours that it is like."""
+        """The cells, with each of their clusters moved to the place of ours that is like it."""
         axis = self.clusters or 0
         theirs = np.moveaxis(np.array(cells).reshape(value.shape), axis, 0)
         ours = np.moveaxis(value, axis, 0).tolist()

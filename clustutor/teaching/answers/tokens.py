@@ -9,7 +9,7 @@ from ...core.checks import InputError, quoted
 from ...core.dataset import Dataset
 
 MAX_LENGTH = 100_000
-EXPONENT = r"(?:[eE][+-]?\d{1,2}(?!\d))?"
+EXPONENT = r"(?:[eE][+-]?\d{1,9}(?!\d))?"
 # The ways to read a comma between digits: as a separator, a decimal mark, or a thousands mark.
 NUMBERS = {
     "separator": rf"(?:\d+\.\d+|\d+|\.\d+){EXPONENT}",

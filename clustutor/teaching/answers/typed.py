@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
+from .tokens import UnreadableError
+
 EXACT = 12  # decimals, for a value such as 11/6 that claims no rounding
 FAR = 0.05  # no rounding excuses more than this share of the right value
 
@@ -18,6 +20,8 @@ class Typed:
     @classmethod
     def of(cls, text: str) -> "Typed":
         decimals = -int(Decimal(text).as_tuple().exponent)
+        if abs(decimals) > 300 or abs(float(text)) > 1e300:
+            raise UnreadableError("That number is too large, or has too many decimals.")
         return cls(float(text), decimals, 0.5 * 10.0**-decimals, text)
 
     @property

@@ -100,7 +100,8 @@ class Merge(Names):
 
     @property
     def example(self) -> str:  # type: ignore[override]
-        return f"the two clusters, such as {{{some_names(self.data)}}} {{{some_names(self.data, 2, 1)}}}"
+        first, second = some_names(self.data), some_names(self.data, 2, 1)
+        return f"the two clusters, such as {{{first}}} {{{second}}}"
 
     def fits(self, given: Ints, value: Any) -> bool:
         one_of_each = len(given) == 2 and all(np.isin(given, side).any() for side in value)

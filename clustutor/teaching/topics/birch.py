@@ -7,12 +7,29 @@ import numpy as np
 from numpy.random import RandomState
 
 from ...algorithms.clustering.birch import birch
+from ...core.arrays import Ints
+from ..answers.grammar import Reading
 from ..answers.numeric import Number
+from ..answers.tokens import UnreadableError
 from ..parts import Part, Slot
 from ..topic import SETS, At, Drill, Problem, Topic, grid_points
-from .plain import clusters_part, partition_asks
+from .plain import Partition, clusters_part, partition_asks
 
 HINT = "Try each point in its nearest entry. The radius is the root of SS / n - (LS / n)^2."
+
+
+class Entries(Partition):
+    def read(self, reading: Reading) -> Ints:
+        if not reading.named:  # bare sets are the clusters
+            raise UnreadableError("")
+        return super().read(reading)
+
+
+def asks(run: Any, at: At) -> Iterator[Part]:
+    if at is None and len(run.features) > run.k:
+        form, words = Entries(run.data), ("entry", "entries", "leaf")
+        yield Part("entries", "the leaf entries", form, lambda each: each.entries, words=words)
+    yield from partition_asks(run, at)
 
 
 def parts(run: Any, at: At) -> Iterator[Part]:
@@ -39,4 +56,4 @@ def draw(random: RandomState) -> Problem:
     return Problem(run, task, "clusters", (), fair, form=SETS)
 
 
-TOPICS = [Topic([birch], partition_asks, parts, drills={"birch": Drill(draw, HINT)}, effort=1_000)]
+TOPICS = [Topic([birch], asks, parts, drills={"birch": Drill(draw, HINT)}, effort=1_000)]

@@ -26,14 +26,15 @@ from ..parts import Part, Slot, of_point
 from ..rounding import places
 from ..topic import At, Drill, Problem, Topic
 from .measures import BASE, NOISE_AS_CLUSTER, OVER_ALL_POINTS, value_as
-from .plain import TABLED, value_part
+from .plain import value_part
 
 NOISE_SLIPS = (NOISE_AS_CLUSTER.name, OVER_ALL_POINTS.name)
+MOST_COUNTED = 100  # points. With more, nobody counts them by hand.
 
 
 def counts_part(run: Any) -> Iterator[Part]:
     """The table of counts, unless it is given."""
-    if run.classes is not None and run.tally.total <= TABLED:
+    if run.classes is not None and run.tally.total <= MOST_COUNTED:
         rows = [f"cluster {name}" for name in run.tally.clusters]
         form = Table(rows, [f"class {name}" for name in run.tally.classes])
         slot = Slot("counts", put=lambda _, theirs, __: np.abs(theirs))
@@ -56,7 +57,7 @@ def by_cluster(entry: str) -> Callable[[Any, At], Iterator[Part]]:
 def pair_parts(run: Any, at: At) -> Iterator[Part]:
     yield from counts_part(run)
     form = Numbers(["together in both", "same class only", "same cluster only", "apart in both"])
-    what = "the numbers of pairs that are together in both, in class only, in cluster only, and in neither"
+    what = "the counts of pairs together in both, in class only, in cluster only, and in neither"
     yield Part("pairs", what, form, Slot("pairs"), run.working)
     yield value_part(run)
 
@@ -141,7 +142,7 @@ TOPICS: list[Topic] = [
         drills=_drill(
             entropy,
             ("natural log", *NOISE_SLIPS),
-            "Find each cluster's entropy from the shares of its classes, then weight it by its size.",
+            "Find each cluster's entropy from its classes' shares, then weight it by its size.",
         ),
     ),
     replace(

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.random import RandomState
+from scipy.sparse.csgraph import connected_components
 
 from ...algorithms.clustering.dbscan import dbscan
 from ...core.arrays import NOISE, Array, Flags, Floats, Ints
@@ -40,11 +41,27 @@ class Grown:
     core: Flags
     near: Within
 
+    def allows(self, labels: Ints) -> bool:
+        """After a slip, a link may be listed from one end only. It may then count or not."""
+        rows = np.arange(len(labels))
+        lists = np.array([np.isin(rows, self.near.members(row)) for row in rows.tolist()])
+        together = (labels[:, None] == labels) & (labels != NOISE)
+        sure, possible = lists & lists.T & self.core, (lists | lists.T) & self.core & together
+        pieces = connected_components(possible[np.ix_(self.core, self.core)])[1]
+        return bool(
+            together[sure & self.core[:, None]].all()
+            and (labels[sure.any(axis=1)] != NOISE).all()
+            and possible[(labels != NOISE) & ~self.core].any(axis=1).all()
+            and same_partition(pieces, labels[self.core])
+        )
+
 
 class DensityClusters(Clusters):
-    """A border point may be in any cluster that reaches it."""
+    """Its value is a Grown. A border point may be in any cluster that reaches it."""
 
     def fits(self, given: Ints, value: Any) -> bool:
+        if not value.near.mutual:
+            return value.allows(given)
         return self.suspect(given, value) is None
 
     def suspect(self, given: Ints, value: Any) -> int | None:
@@ -64,8 +81,8 @@ class DensityClusters(Clusters):
     def carried(self, given: Ints, value: Any) -> Ints:
         return given
 
-    def show(self, value: Any) -> str:
-        return super().show(getattr(value, "labels", value))
+    def show(self, value: Grown | Ints) -> str:
+        return super().show(value.labels if isinstance(value, Grown) else value)
 
     def answer(self, value: Any) -> object:
         return super().answer(value.labels)
@@ -318,7 +335,8 @@ def draw(random: RandomState) -> Problem:
 
 
 def _settings(random: RandomState, points: Floats) -> tuple[float, int]:
-    return (1.0, 2.0, 1.5, 3.0, 2.0)[random.randint(5)], int(random.randint(1, 6))
+    """Eps is never 2, where the square of a rounded root would muddle a diagnosis."""
+    return (1.0, 2.5, 1.5, 3.0, 4.0)[random.randint(5)], int(random.randint(1, 6))
 
 
 CODING = Coding(

@@ -18,7 +18,7 @@ from ..topic import SETS, At, Drill, Problem, Topic, grid_points
 from .plain import distance_table
 from .trees import height_part, tree_asks, turn_of
 
-HINT = "The point with the largest mean distance leaves first. Others follow while they are nearer to it."
+HINT = "The point with the largest mean distance leaves first. Others follow while nearer to it."
 
 
 class Splitting(Guide):

@@ -79,9 +79,8 @@ def _distances_part(run: Any, name: str) -> Part:
 def _pulls_by_hand(pulls: Floats, rounder: Rounder, latest: Values) -> Floats:
     """By hand, it is 1 / d^p itself that is rounded. The method scales that by the nearest."""
     distances = latest["distances"]
-    nearest, farthest = distances.min(axis=1, keepdims=True), distances.max(axis=1, keepdims=True)
-    power = np.nanmedian(np.log(pulls.min(axis=1, keepdims=True)) / np.log(nearest / farthest))
-    return np.where(nearest > 0, rounder(distances**-power), pulls)
+    nearest = distances.min(axis=1, keepdims=True)
+    return np.where(nearest > 0, rounder(distances ** -latest["power"]), pulls)
 
 
 POWER = Mistake(

@@ -13,7 +13,7 @@ from ...core.checks import listed
 from ...core.working import Block
 from ..answers.forms import Names
 from ..answers.grammar import Group, Reading
-from ..answers.numeric import Number
+from ..answers.numeric import Number, numbers_in
 from ..answers.tokens import UnreadableError
 from ..mistakes import WRONG_METRICS
 from ..parts import Earlier, Part, Slot
@@ -30,6 +30,8 @@ class Medoids(Names):
     k: int
 
     def read(self, reading: Reading) -> Ints:
+        if not reading.named and len(numbers_in(reading.items)) == len(self.data):
+            raise UnreadableError("")  # a label for each point, though it may look like flags
         rows = super().read(reading)
         brackets = sum(isinstance(item, Group) for item in reading.items)
         if len(rows) != self.k or (

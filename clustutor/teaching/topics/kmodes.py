@@ -82,7 +82,7 @@ class Modes(Form):
 
 
 def _cells(answer: object, columns: list[list[str]]) -> Iterator[str]:
-    """The categories in an answer. They are the data's own words, so they are read as they stand."""
+    """The categories in an answer. They are the data's own words, so are read as they stand."""
     if isinstance(answer, Mapping):
         answer = list(answer.values())
     if not isinstance(answer, str):

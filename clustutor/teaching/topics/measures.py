@@ -54,7 +54,7 @@ UPSIDE_DOWN = Mistake(
 
 
 def numbers_then_value(**entries: str) -> Callable[[Any, At], Iterator[Part]]:
-    """The parts of a measure whose working is a few numbers. Each entry has its name in a sentence."""
+    """The parts of a measure whose working is a few numbers, each with its name in a sentence."""
 
     def parts(run: Any, at: At) -> Iterator[Part]:
         for entry, what in entries.items():
@@ -124,7 +124,7 @@ TOPICS = [
         drills={
             "calinski_harabasz": Drill(
                 partial(draw_on_a_line, calinski_harabasz, [DEGREES.name]),
-                "Find each cluster's mean and the mean of all. Then divide SSB / (k - 1) by SSE / (N - k).",
+                "Find the means, and then divide SSB / (k - 1) by SSE / (N - k).",
             )
         },
     ),

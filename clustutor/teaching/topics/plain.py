@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -112,7 +113,7 @@ class Ranking(Form):
 
 @dataclass(frozen=True)
 class Outliers(Names):
-    """Its value is each point's rank, and how many are outliers. A tie at the cut may go either way."""
+    """Each point's rank, and how many are outliers. A tie at the cut may go either way."""
 
     def _ours(self, value: Any) -> Ints:
         ranks, count = value
@@ -158,9 +159,7 @@ def numbers_by_point(
     """A quantity that each point has: for the point that is asked about, or for all."""
     if at is None:
         form = ByPoint(run.data, range(len(run.data)), f"{symbol}({{}})")
-        return Part(
-            key, f"the {symbol} values", form, lambda each: getattr(each, field), words=words
-        )
+        return Part(key, f"the {symbol} values", form, attrgetter(field), words=words)
     row = run.data.row(at)
     if np.isnan(getattr(run, field)[row]):
         raise InputError(f"{run.about(row).sentence} There is no number to check.")
@@ -260,12 +259,10 @@ def partition_asks(run: Any, at: At) -> Iterator[Part]:
         if hasattr(run, field):
             what = getattr(run, "objective", "SSE")
             words = ("cost", "sse", "likelihood")
-            yield Part(
-                "cost", f"the {what}", Cost(), lambda each: getattr(each, field), words=words
-            )  # noqa: B023
+            yield Part("cost", f"the {what}", Cost(), attrgetter(field), words=words)
             break
     yield clusters_part(run)
-    if np.ndim(getattr(run, "centres", None)) == 2 and hasattr(run, "k"):
+    if np.ndim(getattr(run, "centres", 0)) == 2 and hasattr(run, "k"):
         yield centres_part(run)
 
 

@@ -67,9 +67,9 @@ def cost_part(run: Any, key: str) -> Part:
 
 def last_clusters(run: Any, at: At) -> Part:
     """At a round, the answer itself says which side of that round's ties it took."""
-    if at is not None and run.trace.positions("assignment", at):
-        if not run.trace.positions("reseeded", at):
-            return assignment_part(run, int(at), "clusters")
+    reseeded = run.trace.positions("reseeded", at)
+    if at is not None and run.trace.positions("assignment", at) and not reseeded:
+        return assignment_part(run, int(at), "clusters")
     form = Partition(run.data)
     return Part(
         "clusters", "the clusters", form, lambda each: each.labels, words=CLUSTER_WORDS, alone=False

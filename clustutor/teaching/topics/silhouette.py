@@ -38,7 +38,7 @@ def asks(run: Any, at: At) -> Iterator[Part]:
 
 
 def parts(run: Any, at: At) -> Iterator[Part]:
-    rows = run.clusters.rows.tolist() if at is None else [next(asks(run, at)).row]
+    rows = run.clusters.rows.tolist() if at is None else [run.data.row(at)]
     shared = [row for row in rows if run.clusters.sizes[run.clusters.labels[row]] > 1]
     yield from distances_from(run, None if at is None else rows)
     for entry, what, own in (

@@ -93,7 +93,8 @@ class WholeTree(Form):
         return not self._wrong(given, value)
 
     def astray(self, given: Joins, value: Tree) -> str:
-        return f"the join that makes {braced(self.data, sorted(min(self._wrong(given, value), key=len)))}"
+        smallest = min(self._wrong(given, value), key=len)
+        return f"the join that makes {braced(self.data, sorted(smallest))}"
 
     def show(self, value: Tree) -> str:
         return nested(self.data, value)

@@ -171,3 +171,31 @@ def test_compare():
     assert "Every point is noise" in str(comparison) and len(ct.plot(comparison).figure.axes) == 3
     with pytest.raises(ct.InputError, match="one data set"):
         ct.compare([runs["k-means"], ct.kmeans("blobs", 2)])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_adjusted_rand_and_nmi_against_scikit_learn(seed):
+    labels, classes = np.random.default_rng(seed).integers(0, 1 + seed, (2, 30))
+    assert m.adjusted_rand(labels, classes).value == approx(
+        metrics.adjusted_rand_score(classes, labels)
+    )
+    assert m.nmi(labels, classes).value == approx(
+        metrics.normalized_mutual_info_score(classes, labels)
+    )
+
+
+def test_cohesion_uses_the_runs_own_kind_of_centre():
+    medians = ct.kmeans([0, 1, 8, 50], 2, [0, 50], "manhattan")
+    assert m.cohesion(medians).value == 1 + 0 + 7
+    directions = ct.kmeans([(1, 0), (0, 2), (-5, -5)], 2, [(1, 1), (-1, -1)], "cosine")
+    assert m.cohesion(directions).value == approx(2 * (1 - 0.5**0.5))
+
+
+def test_separation_of_two_clusters_and_the_weights_of_a_sum():
+    points, labels = [1, 3, 6, 10, 20], [0, 0, 1, 1, 2]
+    assert m.separation(points, labels, "graph", between=(0, 1)).value == 5 + 9 + 3 + 7
+    assert m.cohesion(points, labels, "graph", weights="1/size").value == 2 / 2 + 4 / 2
+
+
+def test_the_rule_of_thumb_is_at_least_two():
+    assert ct.choose_k([0, 1, 9, 10]).picks["rule_of_thumb"] == 2

@@ -10,7 +10,6 @@ from pytest import approx
 from scipy.cluster import hierarchy
 
 import clustutor as ct
-from clustutor.clustering import mutual_pairs
 
 LINKAGES = ["single", "complete", "average", "weighted", "centroid", "ward"]
 TAN = {
@@ -34,17 +33,6 @@ def test_against_scipy(linkage, n):
     points = np.random.default_rng(n).normal(size=(n, 3))
     run = ct.agglomerative(points, linkage)
     assert run.linkage_matrix == approx(hierarchy.linkage(points, linkage))
-    for turn in (0, (n - 2) // 2, n - 2):  # the replayed matrix holds the recorded minimum
-        matrix = run.window(turn)[1]
-        assert matrix[np.tril_indices(len(matrix), -1)].min() == approx(run.proximities[turn])
-
-
-@pytest.mark.parametrize("linkage", LINKAGES)
-def test_the_head_start_changes_no_merge_even_with_ties(linkage, monkeypatch):
-    points = np.random.default_rng(0).integers(0, 150, (700, 2)) / 10
-    quick = ct.agglomerative(points, linkage)
-    monkeypatch.setattr(mutual_pairs, "WORTH_IT", 1000)
-    assert quick.linkage_matrix == approx(ct.agglomerative(points, linkage).linkage_matrix)
 
 
 def test_single_link_takes_the_earlier_of_two_gaps_that_tie_only_on_paper():
@@ -74,16 +62,25 @@ def test_tied_merges_against_exact_fractions(seed, linkage, rule):
         a += b
     for disguised, unit in [(points, 1), *brute.disguises(points)]:
         run = ct.agglomerative(disguised, linkage, "manhattan")
-        assert run.pairs.tolist() == pairs and run.heights / unit == approx(heights)
+        assert first_points(run) == pairs and run.heights / unit == approx(heights)
     assert [len(set(run.cut(k))) for k in range(1, len(points) + 1)] == list(
         range(1, len(points) + 1)
     )
 
 
+def first_points(run):
+    """The earliest point of each of the two clusters in each merge."""
+    first, pairs = list(range(len(run.data))), []
+    for a, b in run.linkage_matrix[:, :2].astype(int):
+        pairs.append(sorted([first[a], first[b]]))
+        first.append(pairs[-1][0])
+    return pairs
+
+
 def test_wards_scale_and_a_tied_merge():
     ward = ct.agglomerative([0, 2, 7], "ward")
     assert ward.heights == approx([2, 48**0.5])
-    assert "height^2 / 2 = 2\n" in ward.explain() and "height^2 / 2 = 24" in ward.explain()
+    assert "= 4 / 2 = 2\n" in ward.explain() and "= 48 / 2 = 24" in ward.explain()
     tied = ct.agglomerative([0, 2, 4, 7], "complete")
     assert list(tied.heights) == [2, 3, 7] and "A tie" in str(tied.steps[1])
 
@@ -121,3 +118,10 @@ def test_bad_settings():
         ct.agglomerative([1, 2], "ward", "manhattan")
     with pytest.raises(ct.InputError, match="from 1 to 2"):
         ct.agglomerative([1, 2]).cut(3)
+
+
+@pytest.mark.parametrize(
+    ("linkage", "shown"), [("single", "min(7, 5) = 5"), ("complete", "max(7, 5) = 7")]
+)
+def test_an_update_is_shown_as_it_is_done_by_hand(linkage, shown):
+    assert shown in ct.agglomerative([0, 2, 7], linkage).explain()

@@ -136,9 +136,9 @@ def test_rock_on_the_baskets():
         )
 
     clusters = [[i] for i in range(14)]
-    for proximity in run.proximities:
+    for turn in range(1, 13):
         a, b = max(combinations(clusters, 2), key=goodness)
-        assert -proximity == approx(goodness((a, b)))
+        assert run.noted("goodness", turn) == approx(goodness((a, b)))
         clusters.remove(b)
         a[:] = sorted(a + b)
     assert groups(run.labels) == clusters
@@ -180,8 +180,8 @@ def test_grid():
 @pytest.mark.parametrize("seed", range(3))
 def test_a_mixture_against_scikit_learn_from_the_same_start(seed):
     points = cloud(seed, 300)
-    run = ct.gaussian_mixture(points, 3, points[:3], max_rounds=10)
-    weights, means, covariances = run.trail[0]
+    weights, means, covariances = [0.2, 0.3, 0.5], points[:3], np.c_[[1, 2, 3]][:, None] * np.eye(2)
+    run = ct.gaussian_mixture(points, 3, means, max_rounds=10, weights=weights, variances=[1, 2, 3])
     theirs = GaussianMixture(
         3,
         tol=0,
@@ -212,5 +212,37 @@ def test_soft_invariants(method, points):
     run = method(points, 3)
     assert run.memberships.sum(axis=1) == approx(1) and np.isfinite(run.cost)
     if method is not ct.rough_kmeans:  # which minimises nothing
-        costs = [run.cost_after(turn + 1) for turn in range(run.rounds)]
+        run = run.rerun(restarts=1)
+        costs = [run.rerun(max_rounds=rounds).cost for rounds in range(1, 9)]
         assert (np.diff(costs) <= 1e-7).all()
+
+
+def test_cure_drops_a_cluster_that_stays_tiny():
+    labels = ct.cure(np.vstack([ct.load("blobs").points, [60, 60]]), 3).labels
+    assert list(np.bincount(labels[:-1])) == [100, 100, 100] and labels[-1] == -1
+
+
+def test_in_rock_a_missing_value_is_no_item_and_near_numbers_are_alike():
+    votes = pd.DataFrame([list("y???"), list("n???"), list("y???"), list("nyyy")])
+    assert ct.rock(ct.load(votes, missing="category"), 1, 0.5).neighbours[0].tolist() == [
+        False,
+        False,
+        True,
+        False,
+    ]
+    mixed = pd.DataFrame({"size": [1.0, 1.1, 9.0, 9.1], "kind": list("aaaa")})
+    assert ct.rock(mixed, 2, 0.9).neighbours[0].tolist() == [False, True, False, False]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_default_grid_finds_three_clean_blobs(seed):
+    assert ct.grid_clusters(ct.generate("blobs", 2000, seed)).labels.max() == 2
+
+
+def test_a_mixture_with_its_variances_and_weights_held():
+    run = ct.gaussian_mixture(
+        [0, 1, 2], 2, [0, 2], variances=1, max_rounds=1, fixed=["variances", "weights"]
+    )
+    first = 1 / (1 + np.exp([-2, 0, 2]))  # the two densities differ by e^(2 - 2x)
+    assert run.means[0, 0] == approx(first @ [0, 1, 2] / first.sum())
+    assert (list(run.covariances.ravel()), list(run.weights)) == ([1, 1], [0.5, 0.5])

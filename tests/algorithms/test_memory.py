@@ -15,6 +15,7 @@ JOBS = {
     "identical, DBSCAN": "run = ct.dbscan(np.ones((20_000, 2)), 1, 5); assert run.core.all()",
     "identical, OF1": "run = ct.distance_outliers(np.ones((20_000, 2)), 5)",
     "identical, OF2": "run = ct.density_outliers(np.ones((20_000, 2)), 5)",
+    "wide": "run = ct.mahalanobis_outliers(random((60, 20_000))); ct.plot(run)",
 }
 SCRIPT = """
 import numpy as np, clustutor as ct

@@ -30,7 +30,7 @@ def shown(run):
 
 
 def true_distance(run):
-    metric = getattr(run, "params", {}).get("metric") or "euclidean"
+    metric = str(run.params.get("metric") or "euclidean")
 
     def distance(a, b):
         rows = [run.data.points[[run.data.row(name)]] for name in (a, b)]

@@ -151,6 +151,6 @@ def test_the_workbench_runs_every_method_and_reports_bad_data():
     assert bench.columns.value == ("a", "b")
     for name, method in methods.METHODS.items():
         bench.method.value = name
-        assert isinstance(bench.explorer.run, method), bench.status.value
+        assert bench.explorer.run.title == method.title, bench.status.value
     bench.paste.value = "a,b\n1,2\n3,\n"
     assert bench.explorer is None and "Row 3" in bench.status.value

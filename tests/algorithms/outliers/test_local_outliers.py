@@ -1,14 +1,16 @@
+from functools import partial
 from itertools import combinations
 
 import brute
 import numpy as np
 import pytest
+from matplotlib.cbook import boxplot_stats
 from pytest import approx
 from scipy.spatial.distance import cdist
 from sklearn.neighbors import LocalOutlierFactor
 
 import clustutor as ct
-from clustutor.outliers.matching import Matching
+from clustutor.algorithms.outliers.matching import Matching
 
 # Table 10-10 at k = 2; ELKI 0.7.1 gives the same.
 LOF = [0.9687, 0.9393, 1, 0.9531, 1.0104, 1.0374, 2.5503, 1.1339, 1.1846, 2.5503, 2.1122]
@@ -41,7 +43,8 @@ def test_against_the_definitions(seed, metric):
     counts = [sum(i in right.neighbours(j) for j in right.rows) for i in right.rows]
     assert list(ct.indegree_outliers(points, k, metric).indegrees) == counts
     pruned = ct.pldof(points, k, 3, 1e-3, 2, metric)
-    assert pruned.scores[pruned.rows] == approx(np.array(right.ratios("ldof"))[pruned.rows])
+    kept = ~pruned.pruned
+    assert pruned.scores[kept] == approx(np.array(right.ratios("ldof"))[kept])
 
 
 def test_lof_against_scikit_learn_with_no_ties():
@@ -57,7 +60,7 @@ def test_a_pile_does_not_outrank_a_far_point(method):
     assert method(np.vstack([np.zeros((40, 2)), cloud, [[20, 20]]]), 5).ranking[0] == "X101"
 
 
-@pytest.mark.parametrize("method", [ct.pldof, ct.pmldof])
+@pytest.mark.parametrize("method", [ct.pldof, partial(ct.pmldof, vary="eps")])
 def test_fewer_candidates_than_top(table, method):
     run = method(table, 2, top=5, eps=1.3, min_pts=3)
     assert run.outliers == ("X11", "X7", "X10") and "fewer than top = 5" in str(run)
@@ -141,3 +144,33 @@ def test_the_small_detectors():
     assert list(ct.depth_outliers(grid / 10).depths) == list(3 - np.abs(grid - 2).max(axis=1))
     assert list(ct.depth_outliers([(i, i) for i in range(5)]).depths) == [1, 2, 3, 2, 1]
     assert ct.novelty_outliers([9, 9.5, 1], [0, 2, 3], 1).scores == approx([6, 6.5, 1])
+
+
+def test_the_default_ensemble_has_the_central_pair_and_differs_from_one_dbscan():
+    data = ct.generate("unequal-densities", 600, scatter=20)
+    one, several = ct.pldof(data, 10, 5), ct.pmldof(data, 10, 5)
+    assert (one.eps, one.min_pts) in [(run.eps, run.min_pts) for run in several.runs]
+    assert (one.pruned != several.pruned).any()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_row_order_changes_no_cluster_score_and_no_hopkins(seed):
+    random = np.random.default_rng(seed)
+    points, order = random.integers(0, 30, (80, 2)), random.permutation(80)
+    scores = ct.cluster_outliers(points, 5).scores
+    assert ct.cluster_outliers(points[order], 5).scores == approx(scores[order])
+    assert ct.measures.hopkins(points[order]).value == approx(ct.measures.hopkins(points).value)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_fences_against_matplotlib(seed):
+    points = np.random.default_rng(seed).standard_t(2, (41 + seed, 3))
+    fliers = [np.isin(own, boxplot_stats(own)[0]["fliers"]) for own in points.T]
+    run = ct.boxplot_outliers(points)
+    assert set(run.outliers) == set(run.data.named(np.flatnonzero(np.any(fliers, axis=0))))
+
+
+@pytest.mark.parametrize(("rule", "fences"), [("halves", [-4, 12]), ("hinges", [-2, 10])])
+def test_quartiles_as_medians_of_halves(rule, fences):
+    run = ct.boxplot_outliers([1, 2, 3, 4, 5, 6, 11], quartiles=rule)
+    assert list(run.fences.ravel()) == fences

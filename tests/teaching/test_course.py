@@ -12,10 +12,9 @@ import pytest
 
 import clustutor as ct
 from clustutor import cli
-from clustutor.outliers.distance import DistanceOutliers
 from clustutor.teaching import course
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 
 
 def test_lab_keeps_a_learners_edits_and_passes_options_on(tmp_path, monkeypatch):
@@ -57,10 +56,9 @@ def test_a_changed_formula_fails_a_lesson(tmp_path):
     for folder in ("clustutor", "data"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     lesson = shutil.copy(course.lessons()[1], tmp_path)
-    source = tmp_path / "clustutor" / "outliers" / "distance.py"
-    formula = "self.near.mean(self.near.distances)"
+    source = tmp_path / "clustutor" / "algorithms" / "outliers" / "distance_outliers.py"
     text = source.read_text(encoding="utf-8")
-    source.write_text(text.replace(formula, "self.near.radii"), encoding="utf-8")
+    source.write_text(text.replace("(near.distances)", "(near.distances**2)"), encoding="utf-8")
     result = subprocess.run(
         [sys.executable, "-m", "pytest", "-x", "--nbval", "--nbval-current-env", lesson],
         cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)}, capture_output=True,
@@ -77,7 +75,12 @@ def test_the_books_verify(capsys):
 
 
 def test_a_wrong_formula_fails_verification(monkeypatch, capsys):
-    monkeypatch.setattr(DistanceOutliers, "score", lambda run: run.near.radii)
+    right = ct.distance_outliers.function
+
+    def doubled(data, k, metric, note):
+        return {"scores": 2 * right(data, k, metric, note)["scores"]}
+
+    monkeypatch.setattr(ct.distance_outliers, "function", doubled)
     assert cli.main(["verify", "10-12"]) == 1
     assert "DISAGREES" in capsys.readouterr().out
 

@@ -58,7 +58,7 @@ def test_ties_go_the_same_way_in_any_unit(seed):
 
 
 def test_the_chances_of_k_means_plus_plus():
-    starts = [ct.kmeans([0, 1, 3], 2, seed=s, restarts=1).trail[0][:, 0] for s in range(600)]
+    starts = [ct.kmeans([0, 1, 3], 2, seed=s, restarts=1).noted("start")[:, 0] for s in range(600)]
     from_zero = [second for first, second in starts if first == 0]
     assert np.mean(np.array(from_zero) == 3) == approx(9 / 10, abs=0.06)
 
@@ -117,7 +117,7 @@ def test_dragging_a_centre_and_then_changing_k():
     assert explorer.run.sse == 100
     explorer._press(np.array([5, 0]))
     explorer._held(np.array([0, 2]))
-    assert explorer.run.sse == 16 and list(explorer.run.trail[0][0]) == [0, 2]
+    assert explorer.run.sse == 16 and list(explorer.run.noted("start")[0]) == [0, 2]
     explorer.controls["k"].value = 4
     assert explorer.run.sse == 0
 
@@ -129,9 +129,30 @@ def test_dragging_a_centre_and_then_changing_k():
         ({"k": 2, "init": ["X1"]}, "1 centre, but k is 2"),
         ({"k": 1, "init": [(1, 2)]}, "has 2 numbers"),
         ({"k": 2, "init": "best"}, "no start 'best'"),
-        ({"k": 2, "metric": "chebyshev"}, "no metric for k-means"),
+        ({"k": 2, "metric": "chebyshev"}, "centre='mean'"),
     ],
 )
 def test_bad_settings(settings, message):
     with pytest.raises(ct.InputError, match=message):
         ct.kmeans([1, 1, 2, 3], **settings)
+
+
+HAN = [(2, 10), (2, 5), (8, 4), (5, 8), (7, 5), (6, 4), (1, 2), (4, 9)]
+
+
+def test_hans_exercise_with_manhattan_distance_and_means():
+    run = ct.kmeans(HAN, 3, ["X1", "X4", "X7"], "manhattan", centre="mean")
+    assert run.rerun(max_rounds=1).centres.tolist() == [[2, 10], [6, 6], [1.5, 3.5]]
+    assert run.centres == approx(np.array([[11 / 3, 9], [7, 13 / 3], [1.5, 3.5]]))
+
+
+@pytest.mark.parametrize("start", [[0, 0, 1, 1, 1], [{"X1", "X2"}, {"X3", "X4", "X5"}]])
+def test_a_start_from_a_partition(start):
+    run = ct.kmeans([2, 3, 4, 10, 12], 2, start)
+    assert run.noted("start")[:, 0] == approx([2.5, 26 / 3])
+    assert list(run.centres[:, 0]) == [3, 11]
+
+
+def test_weights_in_incremental_updates():
+    run = ct.kmeans([0, 4, 20], 2, [0, 20], incremental=True, weights=[3, 1, 1])
+    assert list(run.centres[:, 0]) == [1, 20]

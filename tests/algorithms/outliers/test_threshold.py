@@ -48,3 +48,8 @@ def test_bad_input(table):
         ct.threshold(ct.distance_outliers(table, 2), top=12)
     with pytest.raises(ct.InputError, match="given a DBSCAN"):
         ct.threshold(ct.dbscan(table, 1, 3))
+
+
+@pytest.mark.parametrize(("shape", "count"), [("blobs", 18), ("moons", 8), ("uniform", 9)])
+def test_plain_data_has_few_outliers(shape, count):
+    assert len(ct.threshold(ct.distance_outliers(shape, 5)).outliers) == count

@@ -54,6 +54,12 @@ def test_each_slider_of_each_lesson_moves_its_explorer(jupyter, lesson):
     jupyter.leave(page)
 
 
+def is_stacked(fraction):
+    """Whether a fraction is typeset, in whatever font there is."""
+    top, bottom = (part.bounding_box() for part in fraction.locator("> *").all())
+    return top["y"] + top["height"] <= bottom["y"] + 1 and bottom["height"] > 5
+
+
 def spot(explorer, x, y):
     """Where a point of Table 10-10 is on the screen, found from the ink in the picture."""
     left, right, top, bottom = explorer.locator(".ct-picture").evaluate(
@@ -89,7 +95,7 @@ def test_stepping_clicking_dragging_and_the_keyboard(jupyter):
     x11, goal = spot(explorer, 5, 2), spot(explorer, 3, 7)
     page.mouse.click(*spot(explorer, 3, 2))
     expect(working).to_contain_text("X9 = (3, 2) has OF1 = 1.2761")
-    assert working.locator("mfrac").last.bounding_box()["height"] > 25  # typeset, not raw
+    assert is_stacked(working.locator("mfrac").last)
     picture = explorer.locator(".ct-picture").get_attribute("src")
     explorer.locator(".noUi-handle").press("ArrowLeft")
     expect(working).to_contain_text("X9 = (3, 2) has OF1 = 1.")
@@ -172,9 +178,37 @@ def test_an_exported_page_steps_with_no_network(jupyter, tmp_path):
     page.get_by_role("button", name="Next").click()
     page.keyboard.press("ArrowRight")
     expect(stage).to_contain_text("Average the distances from X1")
-    assert stage.locator("mfrac").first.bounding_box()["height"] > 25
+    assert is_stacked(stage.locator("mfrac").first)
     assert stage.locator("img").evaluate("image => image.naturalWidth") > 400
     page.get_by_role("button", name="Last").click()
     expect(stage).to_contain_text("X7 (3.5355)")
     assert [url for url in asked if not url.startswith("data:")] == [path.as_uri()]
     page.close()
+
+
+def test_the_explorer_switches_to_the_python_with_the_current_line_lit(jupyter):
+    page = jupyter.run_cells(
+        "import clustutor as ct", "ct.explore(ct.dbscan('table-10-10', 1, 4), 1)"
+    )
+    expect(page.locator(".ct-lit")).to_contain_text("core")
+    page.get_by_role("button", name="Python", exact=True).click()
+    expect(page.locator(".ct-lit:visible")).to_contain_text("near.at_least(min_pts)")
+    page.get_by_role("button", name="Back", exact=True).click()
+    expect(page.locator(".ct-lit:visible")).to_contain_text("distances.within(eps)")
+    jupyter.leave(page)
+
+
+def test_a_form_marks_each_line_as_it_is_filled_in(jupyter):
+    question = "ct.question(ct.kmeans([0, 2, 3, 10], 2, [0, 2]), at=1)"
+    page = jupyter.run_cells("import clustutor as ct", question, "ct.exercise('kmeans', 1)")
+    _, clusters, centres, sse = (page.locator(".ct-part").nth(at) for at in range(4))
+    clusters.locator("input").fill("{x1} {x2, x3, x4}")
+    for box, typed in enumerate(["0", "6"]):
+        centres.locator("input").nth(box).fill(typed)
+    sse.locator("input").fill("16 + 9 + 16")
+    sse.locator("input").press("Enter")
+    for part, status in (clusters, "right"), (centres, "wrong"), (sse, "follows"):
+        expect(part.get_by_role("status")).to_contain_text(status)
+    page.get_by_role("button", name="Work it in steps").click()
+    expect(page.locator(".ct-practice .ct-part input").first).to_be_visible()
+    jupyter.leave(page)

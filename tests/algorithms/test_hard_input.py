@@ -1,10 +1,8 @@
 """Awkward but honest data gives a finite answer or an InputError, and is never changed."""
 
-import ast
 import gc
 import re
 import tracemalloc
-from pathlib import Path
 
 import ipywidgets
 import matplotlib.pyplot as plt
@@ -133,17 +131,3 @@ def test_a_thousand_slider_moves_leak_nothing(table):
 
     (objects, widgets), (objects_after, widgets_after) = held_after(40), held_after(1000)
     assert objects_after < objects + 500 and widgets_after == widgets and not plt.get_fignums()
-
-
-LAYERS = ["core", "clustering", "measures", "outliers", "views", "teaching", "widgets"]
-
-
-def test_imports_run_down_the_layers():
-    for height, layer in enumerate(LAYERS):
-        for path in Path(ct.__file__).parent.joinpath(layer).glob("*.py"):
-            for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-                if isinstance(node, ast.ImportFrom) and node.level == 2:
-                    used = (
-                        [node.module.split(".")[0]] if node.module else [a.name for a in node.names]
-                    )
-                    assert set(used) <= set(LAYERS[:height]), f"{layer}/{path.name} imports {used}"

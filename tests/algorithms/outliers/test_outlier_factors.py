@@ -105,19 +105,16 @@ def test_the_working_has_every_stage(table):
 
 
 def test_steps_follow_the_pseudocode(table):
-    assert [s.line for s in ct.distance_outliers(table, 2).steps] == [2, 3, 4] * 11 + [6]
-    assert [s.line for s in ct.density_outliers(table, 2).steps] == [2, 3, 4] * 11 + [7, 8] * 11 + [
-        10
-    ]
+    distance, density = ([step.line for step in method(table, 2).steps] for method in METHODS)
+    assert distance == [1, 2, 3] * 11 + [4]
+    assert density == [1, 2, 3] * 11 + [4, 5] * 11 + [6]
 
 
-def test_rerun_reuses_the_search(monkeypatch):
+def test_a_rerun_is_as_a_fresh_run():
     points = np.random.default_rng(1).random((200, 2))
     run = ct.distance_outliers(points, 10)
-    monkeypatch.setattr(type(run.space), "search", None)
-    again = run.rerun(k=4).scores
-    monkeypatch.undo()
-    assert again == approx(ct.distance_outliers(points, 4).scores)
+    for k in 4, 60, 11:
+        assert run.rerun(k=k).scores == approx(ct.distance_outliers(points, k).scores)
 
 
 @pytest.mark.parametrize("k", [0, -1, 11, 2.5, "2", None, True, float("nan")])
