@@ -64,9 +64,9 @@ class Metric:
         table = np.empty((len(centres), len(points)))
 
         def fill(part: slice) -> None:
-            table[:, part] = self.between(centres, points[part])
+            table[part] = self.between(centres[part], points, out=table[part])
 
-        in_parts(fill, len(points), len(centres))
+        in_parts(fill, len(centres), len(points))
         return table.T
 
     def worked(self, x: Floats, y: Floats) -> Formula:

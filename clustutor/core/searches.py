@@ -29,9 +29,19 @@ class Pairs(NamedTuple):
     distances: Floats
 
     def only(self, kept: Flags) -> "Pairs":
-        if kept.all():
-            return self
-        return Pairs(self.starts[kept], self.ends[kept], self.distances[kept])
+        return self if kept.all() else self.at(np.flatnonzero(kept))
+
+    def at(self, positions: Ints) -> "Pairs":
+        starts, ends, distances = self
+        return Pairs(starts.take(positions), ends.take(positions), distances.take(positions))
+
+    def within(self, reach: Floats) -> Flags:
+        """Which pairs are no longer than the reach of their start."""
+        inside = self.distances <= reach.min()
+        # The reaches differ only by float error, so it seldom matters whose a pair has.
+        if np.count_nonzero(inside) == np.count_nonzero(self.distances <= reach.max()):
+            return inside
+        return self.distances <= reach.take(self.starts)
 
     def by_start(self, count: int) -> "Pairs":
         """The pairs, sorted by their starts, which are below count."""
@@ -280,8 +290,8 @@ class CoordinateSearch(Search):
 
             found = in_parts(region, len(rows), 120)
         starts, ends, lengths = chained(found)
-        distances = self.metric.distance(lengths)
-        return Pairs(starts, ends, distances).only(distances <= reach[starts])
+        pairs = Pairs(starts, ends, self.metric.distance(lengths))
+        return pairs.only(pairs.within(reach))
 
     def count_within(self, rows: Ints, radius: float) -> Ints:
         if len(rows) <= 32 or self._sieved:

@@ -69,3 +69,11 @@ def test_a_cut_at_a_height_keeps_the_merges_up_to_it():
     run = ct.agglomerative([0.1, 0.4, 1, 2])
     assert [len(set(run.cut(height=h))) for h in (0.29, 0.3, 0.6, 5)] == [4, 3, 2, 1]
     assert run.heights == approx(linkage(pdist([[0.1], [0.4], [1], [2]]))[:, 2])
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "sqeuclidean", "cosine", "correlation"])
+def test_a_large_table_of_distances_to_centres(metric):
+    points = np.random.default_rng(0).normal(size=(25_000, 3))
+    assert np.allclose(
+        ct.load(points).distances_to(points[:5], metric), cdist(points, points[:5], metric)
+    )

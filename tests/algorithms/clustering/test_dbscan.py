@@ -139,3 +139,10 @@ def test_the_steps_grow_each_cluster_in_turn():
 def test_bad_eps(table, eps):
     with pytest.raises(ct.InputError, match="eps must be a positive"):
         ct.dbscan(table, eps, 3)
+
+
+def test_a_sweep_of_eps_is_as_fresh_runs():
+    points = np.random.default_rng(0).integers(0, 90, (1500, 2)) / 10
+    run = ct.dbscan(points, 0.1, 5)
+    for eps in 0.2, 0.3, 0.1, 0.5, 0.4, 3:
+        assert (run.rerun(eps=eps).labels == ct.dbscan(points * 10, eps * 10, 5).labels).all()
