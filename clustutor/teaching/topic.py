@@ -81,7 +81,9 @@ class Topic:
 
     def replays(self, run: Result) -> int:
         """How many ways through the ties to try, so that a verdict comes within a second."""
-        return max(1, min(self.effort // len(getattr(run, "data", "1")), 500))
+        count = len(getattr(run, "data", "1"))
+        cost = count * (1 + count // 150)  # with many points, each tie has more options too
+        return max(1, min(self.effort // cost, 500))
 
 
 def grid_points(random: RandomState, count: int, side: int, columns: int = 2) -> Ints:

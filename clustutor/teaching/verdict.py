@@ -200,9 +200,10 @@ class Claim:
 
 
 def value_if_any(part: Part, run: Result) -> Any:
-    """A mistaken run may be of another method, which lacks the part."""
+    """A mistaken run may be of another method, which lacks the part. It may divide by zero, too."""
     try:
-        return part.value_in(run)
+        with np.errstate(all="ignore"):
+            return part.value_in(run)
     except (LookupError, AttributeError):
         return None
 

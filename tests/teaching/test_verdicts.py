@@ -160,3 +160,9 @@ def test_the_answer_from_shuffled_rows_is_another_side_of_the_ties(method, seed)
     points = random.permutation(np.argwhere(np.ones((4, 4))))[:7] * (0.001, 1, 1000)[seed % 3]
     order = random.permutation(7)
     assert ct.check(method(points), method(points[order]).labels[np.argsort(order)])
+
+
+@pytest.mark.parametrize("method", [ct.diana, ct.agglomerative])
+def test_with_no_ties_a_wrong_tree_is_not_left_in_doubt(method):
+    run = method(np.random.default_rng(0).normal(size=(200, 2)))
+    assert ct.check(run, np.r_[run.heights[:-1], 99]).correct is False

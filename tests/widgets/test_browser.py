@@ -191,7 +191,7 @@ def test_the_explorer_switches_to_the_python_with_the_current_line_lit(jupyter):
         "import clustutor as ct", "ct.explore(ct.dbscan('table-10-10', 1, 4), 1)"
     )
     expect(page.locator(".ct-lit")).to_contain_text("core")
-    page.get_by_role("button", name="Python", exact=True).click()
+    page.get_by_role("checkbox", name="Python").check()
     expect(page.locator(".ct-lit:visible")).to_contain_text("near.at_least(min_pts)")
     page.get_by_role("button", name="Back", exact=True).click()
     expect(page.locator(".ct-lit:visible")).to_contain_text("distances.within(eps)")

@@ -148,10 +148,10 @@ def update_part(run: Any, turn: int) -> Part:
         return changed
 
     # The columns are not named, because their names would give the merges away.
-    form = Numbers([f"other cluster {place + 1}" for place in range(count - 1 - turn)])
+    form = Numbers([f"other {place + 1}" for place in range(count - 1 - turn)])
     slot = Slot("update", turn, lambda row, earlier: as_given(row[others(earlier)]), put)
     kind = "squared proximities" if run.linkage in ON_SQUARES else "proximities"
-    what = f"the {kind} from the cluster of merge {turn} to the others, by their first points"
+    what = f"the {kind} from the new cluster of merge {turn} to the others, in the data's order"
     return Part(f"update {turn}", what, form, slot, lambda: run.steps[2 * turn].working)
 
 

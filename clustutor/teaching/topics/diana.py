@@ -26,11 +26,17 @@ class Splitting(Guide):
 
     def __init__(self, key: str, given: Any) -> None:
         self.key, self.given, self.state, self.made = key, given, 0, 0
+        self.in_a_pair = False
+
+    def preferred(self) -> int | None:
+        """Whichever of two points leaves the other, the split is the same."""
+        return 0 if self.in_a_pair else None
 
     def is_decided(self) -> bool:
         return self.key == "clusters" and self.made >= self.given.max()
 
     def saw(self, name: str, at: Any, value: Any) -> Hashable:
+        self.in_a_pair = name == "pulls" and len(value) == 2
         if name == "widest":
             self.members = value
         elif name == "height" and self.key == "heights":
