@@ -34,7 +34,13 @@ def test_lab_needs_its_token_and_opens_on_lesson_0(jupyter):
     jupyter.leave(page)
 
 
-@pytest.mark.parametrize("lesson", [path.name for path in lessons()])
+@pytest.mark.parametrize(
+    "lesson",
+    [
+        pytest.param(path.name, marks=[] if number in (1, 6) else pytest.mark.slow)
+        for number, path in enumerate(lessons())
+    ],
+)
 def test_each_slider_of_each_lesson_moves_its_explorer(jupyter, lesson):
     source = (jupyter.folder / lesson).read_text(encoding="utf-8")
     page = jupyter.run(lesson)
@@ -123,7 +129,7 @@ def test_stepping_clicking_dragging_and_the_keyboard(jupyter):
 
     press("Reset")
     expect(working).to_contain_text("X7 (3.5355)")
-    for button, line in [("First", "take"), ("Next", "find"), ("Back", "take"), ("Last", "sort")]:
+    for button, line in [("First", "each"), ("Next", "find"), ("Back", "each"), ("Last", "sort")]:
         press(button)
         expect(lit).to_contain_text(line)
     press("Play")

@@ -24,7 +24,10 @@ def positions(control):
     return [control.min + i * control.step for i in range(count + 1)]
 
 
-@pytest.mark.parametrize(("method", "data"), CASES)
+@pytest.mark.parametrize(
+    ("method", "data"),
+    [pytest.param(*case, marks=[] if case[1] == "table" else pytest.mark.slow) for case in CASES],
+)
 def test_every_slider_position_and_step(method, data):
     run = METHODS[method](DATA[data])
     explorer = ct.explore(run)

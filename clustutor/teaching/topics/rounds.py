@@ -95,7 +95,7 @@ def is_untied(run: Any) -> bool:
 
 
 def _stopped(run: Any) -> Sequence[Result]:
-    last = min(run.rounds - run.converged, 20 if len(run.data) <= 100 else 4)
+    last = min(run.rounds - run.converged, 20 if len(run.data) <= 100 else 3)
     return [run.replay(max_rounds=rounds) for rounds in range(1, last)]
 
 
