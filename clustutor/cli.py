@@ -2,36 +2,44 @@
 
 import argparse
 import io
+import os
 import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-from .algorithms.clustering.starts import STRATEGIES
-from .core.checks import InputError, counted, listed, one_of
-from .reading.cells import value
-from .reading.distance_tables import from_distances
-from .reading.loading import load, rows_of
+from .core.checks import InputError, Remedy, counted, listed, one_of
+from .core.dataset import Dataset
+from .reading.distance_tables import from_distances, from_similarities
+from .reading.loading import file_of, load
+from .reading.settings import LISTS, settings_from
+from .reading.text import Rows
 from .teaching import course
 from .teaching.methods import METHODS
 from .teaching.topics import DRILLS
 from .teaching.verification import verify
 from .teaching.worksheets import USUAL_TOPICS, worksheets
 
-# The library's messages name Python's options.
-FLAGS: dict[str, Any] = {
-    r"load\(\.\.\., columns=\[(.*?)\]\)": lambda match: (
-        "--columns " + match[1].replace("', '", "' '")
-    ),
-    r"load\(\.\.\., columns=\)": "--columns",
-    r"\b(columns|sheet)=": r"--\1",
-    "missing='drop'": "--drop-missing",
-    "header=True": "--header yes",
-    "header=False": "--header no",
-    "decimal=','": "--decimal ,",
-    "overwrite=True": "--overwrite",
+SWITCHES = {
+    ("missing", "drop"): "--drop-missing",
+    ("missing", "category"): "--keep-missing",
+    ("holds", "points"): "--as-points",
+    ("holds", "distances"): "--distances",
+    ("holds", "similarities"): "--similarities",
+    ("header", True): "--header yes",
+    ("header", False): "--header no",
+    ("overwrite", True): "--overwrite",
 }
+Commands = Any  # argparse has no public name for what add_subparsers() returns
+
+
+def as_flag(remedy: Remedy) -> str:
+    _, option, given = remedy
+    if isinstance(given, list):
+        return f"pass --{option} {' '.join(map(repr, given))}"
+    usual = f"--{option}" if given is None else f"--{option} {given!r}"
+    return f"pass {SWITCHES.get((option, given), usual)}"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -41,17 +49,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
     own = len(arguments)
     if arguments[:1] == ["lab"] and not {"-h", "--help"} & set(arguments):
         own = 2 if arguments[1:] and not arguments[1].startswith("-") else 1
-    options = parser.parse_args(arguments[:own])
+    # With a space before it, argparse does not take -3,-3 for a flag.
+    options = parser.parse_args([re.sub(r"^(?=-[\d.])", " ", each) for each in arguments[:own]])
     options.passed_on = [argument for argument in arguments[own:] if argument != "--"]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show
     try:
-        return options.command(options)
+        status = options.command(options)
+        sys.stdout.flush()
+        return status
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # the reader has gone, so the flush at exit must go nowhere too
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except (InputError, OSError) as error:
-        message = " ".join(str(error).split())
-        for in_python, as_flag in FLAGS.items():
-            message = re.sub(in_python, as_flag, message)
-        print(f"clustutor: {message}", file=sys.stderr)
+        message = error.worded(as_flag) if isinstance(error, InputError) else str(error)
+        print(f"clustutor: {' '.join(message.split())}", file=sys.stderr)
         return 2
 
 
@@ -91,7 +105,7 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _add_solve(commands: Any) -> None:
+def _add_solve(commands: Commands) -> None:
     needs = "\n".join(
         f"  {name:22}{' '.join(map(_flag, method.required[1:]))}"
         for name, method in METHODS.items()
@@ -106,7 +120,7 @@ def _add_solve(commands: Any) -> None:
     )
     add = solve.add_argument
     add("method", metavar="METHOD", help="one of those listed below")
-    add("file", metavar="FILE", help="a CSV, TSV or xlsx file, or a bundled data set")
+    add("file", metavar="FILE", help="a CSV, TSV, xlsx, ARFF or JSON file, or a bundled data set")
     add("--explain", nargs="?", const="", metavar="POINT", help="work one point, or the whole run")
     add(
         "--out",
@@ -123,8 +137,16 @@ def _add_solve(commands: Any) -> None:
         help="the columns to use (default: all but the names)",
     )
     add("--scale", choices=["standard", "range"], help="put the columns on one scale")
-    add("--distances", action="store_true", help="the file is a table of distances")
-    add("--drop-missing", action="store_true", help="leave out incomplete rows")
+    add("--classes", metavar="NAME", help="the column that holds the true classes")
+    add("--categorical", nargs="+", metavar="NAME", help="columns to take as categories")
+    for option, choice, words in (
+        ("holds", "distances", "the file is a table of distances"),
+        ("holds", "similarities", "the file is a table of similarities"),
+        ("holds", "points", "the file holds points, though it looks like such a table"),
+        ("missing", "drop", "leave out incomplete rows"),
+        ("missing", "category", "count a gap in a text column as a category"),
+    ):
+        add(SWITCHES[option, choice], dest=option, action="store_const", const=choice, help=words)
     add("--header", choices=["yes", "no"], help="whether the first row names the columns")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
     add("--sheet", help="which sheet of a workbook")
@@ -133,14 +155,14 @@ def _add_solve(commands: Any) -> None:
     for name, users in _settings().items():
         add(
             _flag(name),
-            nargs="+" if name == "init" else None,
+            nargs="+" if name in ("init", *LISTS) else 1,
             metavar="X",
             help=f"for {listed(users, 4)}",
         )
     solve.set_defaults(command=_solve)
 
 
-def _add_worksheet(commands: Any) -> None:
+def _add_worksheet(commands: Commands) -> None:
     sheet = commands.add_parser(
         "worksheet",
         help="write a different sheet for each student, and a key",
@@ -183,54 +205,51 @@ def _settings() -> dict[str, list[str]]:
     return users
 
 
-def _typed(text: str | list[str]) -> Any:
-    if isinstance(text, list):  # a strategy, point names, or centres such as 1,2 5,6
-        centres = [[value(cell) for cell in word.split(",")] for word in text]
-        if all(None not in centre for centre in centres):
-            return centres
-        return text[0] if text[0] in STRATEGIES else ",".join(text).split(",")
-    number = value(text)
-    if number is None:
-        return {"yes": True, "true": True, "no": False, "false": False}.get(text.lower(), text)
-    return int(number) if number.is_integer() else number
+def _data(options: argparse.Namespace) -> Dataset:
+    how = {name: getattr(options, name) for name in ("decimal", "sheet", "encoding")}
+    if options.holds in ("distances", "similarities"):
+        read = from_distances if options.holds == "distances" else from_similarities
+        return read(options.file, **how)
+    data = load(
+        options.file,
+        options.columns and ",".join(options.columns).split(","),
+        classes=options.classes,
+        categorical=options.categorical and ",".join(options.categorical).split(","),
+        missing=options.missing,
+        header=options.header and options.header == "yes",
+        as_points=options.holds == "points",
+        **how,
+    )
+    return data.scaled(options.scale) if options.scale else data
 
 
 def _solve(options: argparse.Namespace) -> int:
     name = one_of("method", options.method.replace("-", "_").replace("k_me", "kme"), METHODS)
-    given = {
-        key: _typed(text) for key in _settings() if (text := getattr(options, key)) is not None
-    }
-    for key in given.keys() - METHODS[name].parameters.keys():
+    typed = {key: " ".join(words) for key in _settings() if (words := getattr(options, key))}
+    for key in typed.keys() - METHODS[name].parameters.keys():
         raise InputError(f"{name} has no setting {_flag(key)}. See clustutor solve --help.")
-    if lacking := [_flag(key) for key in METHODS[name].required[1:] if key not in given]:
+    if lacking := [_flag(key) for key in METHODS[name].required[1:] if key not in typed]:
         raise InputError(f"{name} needs {listed(lacking)}.")
-    data = (
-        from_distances(options.file)
-        if options.distances
-        else load(
-            options.file,
-            options.columns and ",".join(options.columns).split(","),
-            missing="drop" if options.drop_missing else None,
-            header=options.header and options.header == "yes",
-            decimal=options.decimal,
-            sheet=options.sheet,
-            encoding=options.encoding,
-        )
-    )
-    run = METHODS[name](data.scaled(options.scale) if options.scale else data, **given)
+    data = _data(options)
+    run = METHODS[name](data, **settings_from(typed, data))
     shown = run if options.explain is None else run.explain(options.explain or None)
     if options.out:
         from .views.exporting import export
 
         export(run, options.out, options.overwrite)
-    print(f"{run.data.summary()}\n\n" * bool(options.explain) + str(shown))
+    if options.explain:
+        print(run.data.summary(), end="\n\n")
+    print(shown)
     return 0
 
 
 def _worksheet(options: argparse.Namespace) -> int:
     students = options.students
     if options.names:
-        students = [" ".join(map(str, cells)) for _, cells in rows_of(options.names)[0]]
+        roster = file_of(options.names).table()
+        if not isinstance(roster, Rows):
+            raise InputError(f"{options.names} is not a list of students, one to a line.")
+        students = [" ".join(map(str, cells)) for _, cells in roster.numbered]
     written = worksheets(
         options.out, students, options.topics, options.seed, options.format, options.overwrite
     )

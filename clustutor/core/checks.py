@@ -1,17 +1,46 @@
 """The one error that bad input raises, and the checks that parameters share."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from difflib import get_close_matches
 from numbers import Real
-from typing import TypeGuard
+from typing import NamedTuple, TypeGuard
 
 import numpy as np
 from numpy.random import RandomState
 
 
+class Remedy(NamedTuple):
+    """A setting that would cure an error. Each interface words it in its own terms."""
+
+    purpose: str  # completes "To ..."
+    option: str
+    value: object = None  # None if that is for the user to choose
+
+
+def in_python(remedy: Remedy) -> str:
+    _, option, value = remedy
+    if option == "holds":
+        return "call load(..., as_points=True)" if value == "points" else f"use from_{value}()"
+    given = f"{option}=" if value is None else f"{option}={value!r}"
+    return f"pass {given}" if option == "overwrite" else f"call load(..., {given})"
+
+
 class InputError(ValueError):
     """The input cannot be used. The message says what is wrong, where, and what would work."""
+
+    def __init__(self, cause: str, *remedies: Remedy) -> None:
+        self.cause, self.remedies = cause, remedies
+        super().__init__(self.worded(in_python))
+
+    def worded(self, wording: Callable[[Remedy], str | None]) -> str:
+        """The message, with each remedy that an interface has a wording for."""
+        ways = [(remedy.purpose, wording(remedy)) for remedy in self.remedies]
+        return " ".join([self.cause, *(f"To {purpose}, {how}." for purpose, how in ways if how)])
+
+    def _render_traceback_(self) -> list[str]:
+        """A notebook shows the sentence, with no traceback."""
+        return [f"InputError: {self}"]
 
 
 def _is_number(value: object) -> TypeGuard[float]:
@@ -69,10 +98,10 @@ def seeded(seed: object, stream: int = 0) -> RandomState:
 def within_limit(method: str, count: int, limit: int, what: str = "points") -> None:
     """Refuse work that would exhaust a small machine, before anything is allocated."""
     if count > limit:
-        advice = "Pick fewer with load(..., columns=)." if what == "columns" else "Try a sample."
-        raise InputError(
-            f"{method} takes at most {limit:,} {what}, and this needs {count:,}. {advice}"
-        )
+        cause = f"{method} takes at most {limit:,} {what}, and this needs {count:,}."
+        if what == "columns":
+            raise InputError(cause, Remedy("pick fewer", "columns"))
+        raise InputError(f"{cause} Try a sample.")
 
 
 def suggestion(given: object, options: Collection[str]) -> str:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from . import ties
 from .arrays import ALL, Array, Flags, Floats, Frozen, Ints, Rows, read_only
 from .centres import Averages
-from .checks import InputError, counted, listed, one_of, quoted, suggestion, within_limit
+from .checks import InputError, Remedy, counted, listed, one_of, quoted, suggestion, within_limit
 from .distances import Distances
 from .formula import show
 from .metrics import (
@@ -50,6 +50,7 @@ class Dataset(Frozen, Shown):
         top_similarity: float | None = None,
         text: Mapping[str, Array] | None = None,
         unused: Mapping[str, Array] | None = None,
+        classes: str | None = None,
         notes: Sequence[str] = (),
     ) -> None:
         within_limit("A data set", len(points), MAX_POINTS)
@@ -59,6 +60,7 @@ class Dataset(Frozen, Shown):
         self.top_similarity = top_similarity  # if similarities were given: this less a distance
         self.text = dict(text or {})  # chosen columns that hold categories
         self.unused = dict(unused or {})  # columns that were not chosen, such as a class
+        self.classes = classes  # the title of the unused column that holds the true classes
         self.notes = tuple(notes)
         self._given_names = None if names is None else tuple(names)
         self._distances: dict[Metric, Distances] = {}
@@ -222,6 +224,7 @@ class Dataset(Frozen, Shown):
             self._given_names,
             text=self.text,
             unused=self.unused,
+            classes=self.classes,
             notes=[*self.notes, f"Columns are scaled to {note}."],
         )
 
@@ -232,13 +235,14 @@ class Dataset(Frozen, Shown):
 
     def require_numbers(self) -> None:
         if self.matrix is not None:
-            raise InputError("This needs coordinates, and the data has only distances. Use load().")
+            raise InputError("This needs coordinates, and the data has only distances.")
         for column, values in self.text.items():
-            fix = f"load(..., columns={list(self.columns)})" if self.columns else "number columns"
+            row = next((at for at, each in enumerate(values) if not str(each).isdigit()), 0)
             raise InputError(
                 f"This needs numbers, but column {column!r} holds text, such as "
-                f"{quoted(values[0])} for {self.name(0)}. Use {fix}, or a method that "
-                "takes text: kmodes, kprototypes or rock."
+                f"{quoted(values[row])} for {self.name(row)}. The methods that take text are "
+                "kmodes, kprototypes and rock.",
+                Remedy("leave it out", "columns", list(self.columns) or None),
             )
 
     @cached_property
@@ -284,6 +288,7 @@ class Dataset(Frozen, Shown):
             top_similarity=self.top_similarity,
             text={column: values[rows] for column, values in self.text.items()},
             unused={column: values[rows] for column, values in self.unused.items()},
+            classes=self.classes,
             notes=self.notes,
         )
 
@@ -299,8 +304,14 @@ class Dataset(Frozen, Shown):
         if self.matrix is not None:
             kind = "distances" if self.top_similarity is None else "similarities"
             what = f"known only by their {kind}"
-        spare = [f"Not used: {listed(self.unused)}."] if self.unused else []
-        return " ".join([f"Data: {counted(len(self), 'point')}, {what}.", *spare, *self.notes])
+        sentences = [f"Data: {counted(len(self), 'point')}, {what}."]
+        if self.columns and self.text:
+            sentences.append(f"Categories: {listed(self.text)}.")
+        if self.classes:
+            sentences.append(f"Classes: {self.classes}.")
+        if spare := [title for title in self.unused if title != self.classes]:
+            sentences.append(f"Not used: {listed(spare)}.")
+        return " ".join([*sentences, *self.notes])
 
     def blocks(self) -> Sequence[Block]:
         count = len(self) if len(self) <= 24 else 8

@@ -1,170 +1,164 @@
-"""Deciding what each column of a sheet is: names, numbers, categories, or not wanted."""
+"""From a sheet, and the role of each of its columns, to a data set."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any
+from itertools import chain
 
 import numpy as np
 
 from ..core import ties
-from ..core.arrays import Array
-from ..core.checks import InputError, counted, listed, quoted, suggestion
-from ..core.dataset import Dataset
-from .cells import MISSING, decimal_mark, looks_numeric, value
-from .sheet import NAME_HEADERS, NAME_HEADERS_ANYWHERE, Sheet
+from ..core.arrays import Array, Flags, Floats
+from ..core.checks import InputError, Remedy, listed, quoted
+from ..core.dataset import MISSING, Dataset
+from .cells import Cells, decimal_mark, is_missing, is_plain, looks_numeric, number_and_unit, value
+from .roles import Roles, features
+from .sheet import Sheet
 
 SUMMARIES = {"total", "totals", "grand total", "sum", "average", "合计", "总计"}
-GAPS_KEPT = "A missing value counts as the category '?'."
 
 
-def default_columns(count: int) -> list[str]:
-    return list("xyz"[:count]) if count <= 3 else [f"x{i}" for i in range(1, count + 1)]
+def dataset(sheet: Sheet, roles: Roles, missing: str, decimal: str | None) -> Dataset:
+    if not features(roles):
+        raise InputError("No column is in use.", Remedy("use some", "columns"))
+    names, notes = point_names(sheet, roles)
+    reader = _Reader(sheet, names, notes)
+    numeric = [title for title, role in roles.items() if role == "number"]
+    cells = {title: reader.without_unit(title) for title in numeric}
+    decimal = decimal or mark_of(sheet, list(cells.values()))
+    numbers = {title: reader.numbers(title, cells[title], decimal) for title in numeric}
+    text = {
+        title: _categories(sheet.titled[title]) for title in features(roles) if title not in cells
+    }
 
-
-def dataset(sheet: Sheet, wanted: Any, missing: str, decimal: str | None) -> Dataset:
-    if not len(sheet.row_numbers) or not sheet.columns:
-        raise InputError("The data has no rows, or no columns. Give at least one point.")
-    wanted = [wanted] if isinstance(wanted, str | int) else wanted
-    names, columns = _split_off_names(sheet, wanted)
-    chosen = list(columns) if wanted is None else _chosen(wanted, list(columns))
-    if wanted is None and names and len(names) > 1 and chosen == names:
-        raise InputError(
-            "The rows and the columns have the same names, so this looks like a table of "
-            "distances. "
-            "Use from_distances(), or --distances. For coordinates, name the columns to use."
-        )
-    decimal = decimal or decimal_mark(
-        (
-            pair
-            for title in chosen
-            if not _is_plain(columns[title])
-            for pair in zip(sheet.row_numbers, columns[title], strict=True)
-        ),
-        sheet.separator,
+    gaps = {title: np.isnan(values) for title, values in numbers.items()}
+    text_gaps = {title: values == MISSING for title, values in text.items()}
+    if missing != "category":
+        gaps |= text_gaps
+    elif any(each.any() for each in text_gaps.values()):
+        notes.append(f"A missing value counts as the category {MISSING!r}.")
+    kept = reader.complete_rows(gaps, may_drop=missing == "drop", texts=list(text))
+    if names is None and len(kept) < len(sheet):
+        names = [f"X{row + 1}" for row in range(len(sheet))]
+    aside = [title for title, role in roles.items() if role in ("class", "unused")]
+    return Dataset(
+        np.array(list(numbers.values())).reshape(len(numbers), len(sheet)).T[kept],
+        numeric,
+        names and [names[row] for row in kept],
+        text={title: values[kept] for title, values in text.items()},
+        unused={title: np.array(sheet.titled[title], dtype=object)[kept] for title in aside},
+        classes=next((title for title in aside if roles[title] == "class"), None),
+        notes=notes,
     )
 
-    def where(row: int, title: str) -> str:
-        name = f" ({names[row]})" if names else ""
-        return f"Row {sheet.row_numbers[row]}{name}, column {title!r}"
 
-    numbers, text, gaps = {}, {}, {}
-    for title in chosen:
-        values, is_text = _parsed(columns[title], decimal)
-        gaps[title] = np.isnan(values) & ~is_text
-        for row in np.flatnonzero(np.isinf(values))[:1].tolist():
-            raise InputError(f"{where(row, title)} holds {values[row]}. Give a finite number.")
-        if not is_text.any():
-            numbers[title] = values
-        elif np.isnan(values).all():
-            text[title] = np.array([str(cell) for cell in columns[title]], dtype=object)
-            if missing == "category" and gaps[title].any():
-                text[title][gaps[title]], gaps[title][:] = "?", False
-                sheet.notes += [GAPS_KEPT] * (GAPS_KEPT not in sheet.notes)
-        else:
-            row = int(is_text.argmax())
-            raise InputError(
-                f"{where(row, title)} holds the text {quoted(columns[title][row])} among numbers. "
-                f"Write a plain number, such as 2{decimal}5, or leave the column out with columns=."
-            )
-        if gaps[title].any() and missing != "drop":
-            row = int(gaps[title].argmax())
-            raise InputError(
-                f"{where(row, title)} is missing ({quoted(columns[title][row])}; empty or NaN). "
-                "Fill it in, or pass missing='drop' to leave such rows out."
-            )
+def mark_of(sheet: Sheet, used: list[Cells]) -> str:
+    """The decimal mark of the sheet, for the columns that are used."""
+    every = chain(*(cells for cells in [*sheet.columns, *used] if not is_plain(cells)))
+    return decimal_mark(every, chain(*(c for c in used if not is_plain(c))), sheet.separator)
 
-    if names and names[-1].lower().rstrip(":") in SUMMARIES:
+
+def point_names(sheet: Sheet, roles: Roles) -> tuple[list[str] | None, list[str]]:
+    """A different name for each row, if the sheet has names; and the notes on the sheet."""
+    notes = list(sheet.notes)
+    title = next((title for title, role in roles.items() if role == "name"), None)
+    given = sheet.names if title is None else sheet.titled[title]
+    if given is None:
+        return None, notes
+    names = [_spelled(cell) or f"X{row + 1}" for row, cell in enumerate(given)]
+    if title and (looks_numeric(names[0]) or (sheet.header and title.lower() != "name")):
+        notes.append(f"The points are named by {title}.")
+    if names[-1].lower().rstrip(":") in SUMMARIES:
         raise InputError(
             f"Row {sheet.row_numbers[-1]} ({names[-1]}) looks like a summary of the others. "
             "Delete it, or rename it if it is a point."
         )
-    dropped = np.any(list(gaps.values()), axis=0)
-    kept = np.flatnonzero(~dropped)
-    if dropped.any():
-        every = names or [f"X{row + 1}" for row in range(len(dropped))]
-        gone = [every[row] for row in np.flatnonzero(dropped)]
-        sheet.notes.append(f"Left out for a missing value: {listed(gone, most=5)}.")
-        names = [every[row] for row in kept]
-    unused = {t: np.array(cells, dtype=object) for t, cells in columns.items() if t not in chosen}
-    return Dataset(
-        np.array(list(numbers.values())).reshape(len(numbers), len(dropped)).T[kept],
-        list(numbers),
-        names,
-        text={title: values[kept] for title, values in text.items()},
-        unused={title: values[kept] for title, values in unused.items()},
-        notes=sheet.notes,
-    )
+    taken, seen = set(names), Counter[str]()
+    if len(taken) < len(names):
+        notes.append("A name that is repeated is given a number in brackets.")
+        for row, name in enumerate(names):
+            seen[name] += 1
+            while seen[name] > 1 and f"{name} ({seen[name]})" in taken:
+                seen[name] += 1
+            names[row] = name if seen[name] == 1 else f"{name} ({seen[name]})"
+    return names, notes
 
 
-def titles(sheet: Sheet) -> dict[str, bool]:
-    """The columns that there are to choose from, and whether each is mostly numbers."""
-    columns = _split_off_names(sheet, None)[1]
-    return {
-        title: 2 * sum(map(looks_numeric, cells)) >= len(cells) for title, cells in columns.items()
-    }
+def _spelled(cell: object) -> str:
+    """A cell as a name or a category. A gap in a column of whole numbers has made them floats."""
+    if isinstance(cell, str):
+        return cell.strip()
+    return "" if is_missing(cell) else str(cell).removesuffix(".0")
 
 
-def _split_off_names(sheet: Sheet, wanted: Any) -> tuple[list[str] | None, dict[str, Any]]:
-    columns, header = list(sheet.columns), list(sheet.header or [])
-    names = sheet.names
-    at = None if names or len(columns) < 2 else _name_column(columns, header)
-    if at is not None and not (header and header[at] in (wanted if wanted is not None else ())):
-        names = columns.pop(at)
-        if header and looks_numeric(names[0]):
-            sheet.notes.append(f"Column {header[at]!r} names the points.")
-        del header[at : at + 1]
-        for row, name in zip(sheet.row_numbers, names, strict=True):
-            if name is None or str(name).strip() in ("", "<NA>") or name != name:
-                raise InputError(f"Row {row} has no name. Name every point, or none.")
-    titles = header or default_columns(len(columns))
-    titles = [title or f"column {at + 1}" for at, title in enumerate(titles)]
-    for title, count in Counter(titles).items():
-        if count > 1:
-            raise InputError(f"{counted(count, 'column')} are called {title!r}. Rename one.")
-    spelled = None if names is None else [str(name).strip() for name in names]
-    return spelled, dict(zip(titles, columns, strict=True))
+def _categories(cells: Cells) -> Array:
+    """The word "none" is a category like any other."""
+    texts = [_spelled(cell) for cell in cells]
+    kept = [MISSING if is_missing(text) and text.lower() != "none" else text for text in texts]
+    return np.array(kept, dtype=object)
 
 
-def _name_column(columns: list[Any], header: list[str]) -> int | None:
-    for at, title in enumerate(header):
-        if title.strip().lower() in (NAME_HEADERS_ANYWHERE if at else NAME_HEADERS):
-            return at
-    first = columns[0]
-    if _is_plain(first) or len(set(map(str, first))) < len(first):
-        return None
-    # Digits first, as in "1.5 cm", are a dirty number rather than a name.
-    words = [c for c in first if isinstance(c, str) and c.lower() not in MISSING]
-    named = sum(not looks_numeric(c.lstrip("$€£+-.")[:1]) for c in words)
-    return 0 if 2 * named > len(first) else None
+class _Reader:
+    """Reads the columns of one sheet, and says where a fault is."""
 
+    def __init__(self, sheet: Sheet, names: list[str] | None, notes: list[str]) -> None:
+        self.sheet, self.names, self.notes = sheet, names, notes
 
-def _chosen(wanted: Sequence[Any], titles: list[str]) -> list[str]:
-    folded = {title.strip().lower(): title for title in titles}
-    chosen = []
-    for column in wanted:
-        if str(column) in titles:
-            chosen.append(str(column))
-        elif str(column).strip().lower() in folded:
-            chosen.append(folded[str(column).strip().lower()])
-        elif isinstance(column, int | np.integer) and 0 <= column < len(titles):
-            chosen.append(titles[column])
+    def where(self, row: int, title: str) -> str:
+        name = f" ({self.names[row]})" if self.names else ""
+        return f"Row {self.sheet.row_numbers[row]}{name}, column {title!r}"
+
+    def without_unit(self, title: str) -> Cells:
+        """A column's cells, less the unit if they all have the same."""
+        cells = self.sheet.titled[title]
+        first = None if is_plain(cells) else next((c for c in cells if not is_missing(c)), None)
+        if not number_and_unit(first):
+            return cells
+        halves = [number_and_unit(cell) or (cell, "") for cell in cells]
+        units = dict.fromkeys(unit for number, unit in halves if not is_missing(number))
+        if len(units) > 1:
+            raise InputError(
+                f"Column {title!r} mixes the units {listed(unit or 'none' for unit in units)}. "
+                "Write them all in one.",
+                Remedy("take them as categories", "categorical", [title]),
+            )
+        self.notes.append(f"The unit of {title} is {listed(units)}.")
+        return [number for number, _ in halves]
+
+    def numbers(self, title: str, cells: Cells, decimal: str) -> Floats:
+        """A column's numbers, with NaN where there is none."""
+        if is_plain(cells):
+            numbers = ties.as_written(np.asarray(cells))
         else:
-            raise InputError(f"There is no column {quoted(column)}. {suggestion(column, titles)}")
-    if not chosen or len(set(chosen)) < len(chosen):
-        raise InputError(f"columns= must name one or more of {listed(titles)}, each once.")
-    return chosen
+            values = [value(cell, decimal) for cell in cells]
+            if None in values:
+                row = values.index(None)
+                raise InputError(
+                    f"{self.where(row, title)} holds the text {quoted(cells[row])} among numbers. "
+                    "Write a plain number there.",
+                    Remedy("leave the column out", "columns"),
+                    Remedy("take it as categories", "categorical", [title]),
+                )
+            numbers = np.array(values, dtype=float)
+        if np.isinf(numbers).any():
+            row = int(np.isinf(numbers).argmax())
+            raise InputError(
+                f"{self.where(row, title)} holds {numbers[row]}. Give a finite number."
+            )
+        return numbers
 
-
-def _is_plain(cells: Any) -> bool:
-    """An array whose numbers all fit a float as they are."""
-    if type(cells) is not np.ndarray or cells.dtype.kind not in "fiub":
-        return False
-    return cells.dtype.kind == "f" or max(-int(cells.min()), int(cells.max())) <= 2**53
-
-
-def _parsed(cells: Any, decimal: str) -> tuple[Array, Array]:
-    """A column's numbers, with NaN where there is none, and which cells are text."""
-    if _is_plain(cells):
-        return ties.as_written(cells), np.zeros(len(cells), dtype=bool)
-    values = [value(cell, decimal) for cell in cells]
-    return np.array(values, dtype=float), np.array([v is None for v in values])
+    def complete_rows(self, gaps: dict[str, Flags], may_drop: bool, texts: list[str]) -> list[int]:
+        dropped = np.zeros(len(self.sheet), dtype=bool)
+        for title, is_gap in gaps.items():
+            dropped |= is_gap
+            if is_gap.any() and not may_drop:
+                row, remedies = (
+                    int(is_gap.argmax()),
+                    [Remedy("leave such rows out", "missing", "drop")],
+                )
+                if title in texts:
+                    remedies.append(Remedy("count a gap as a category", "missing", "category"))
+                raise InputError(f"{self.where(row, title)} is missing.", *remedies)
+        if dropped.any():
+            rows = np.flatnonzero(dropped).tolist()
+            gone = [self.names[row] if self.names else f"X{row + 1}" for row in rows]
+            self.notes.append(f"Left out for a missing value: {listed(gone, most=5)}.")
+        return np.flatnonzero(~dropped).tolist()

@@ -28,8 +28,8 @@ DETECTORS = _methods_in(outliers)
 METHODS = DETECTORS | _methods_in(clustering)
 
 
-def first_run(name: str, data: Dataset) -> Run:
-    """A run with settings that suit the data well enough to start exploring from."""
+def first_run(name: str, data: Dataset, **given: object) -> Run:
+    """A run to start exploring from. What is not given is guessed from the data."""
     method, count = METHODS[name], len(data)
     counts_neighbours = name in DETECTORS and "metric" in method.parameters
     guess: Values = {
@@ -40,6 +40,10 @@ def first_run(name: str, data: Dataset) -> Run:
         "top": 3,
         "max_neighbours": 1,
     }
-    if {"eps", "radius"} & set(method.required):
-        guess["eps"] = guess["radius"] = k_distance_plot(data, guess["min_pts"]).suggested_eps
-    return method(data, **{name: guess[name] for name in method.required[1:]})
+    if isinstance(start := given.get("init"), list):
+        guess["k"] = len(start)
+    guess |= given
+    if {"eps", "radius"} & (set(method.required) - set(given)):
+        plot = k_distance_plot(data, guess["min_pts"], guess.get("metric", "euclidean"))
+        guess["eps"] = guess["radius"] = plot.suggested_eps
+    return method(data, **{name: guess[name] for name in method.required[1:]} | given)

@@ -18,6 +18,7 @@ from ..core.checks import InputError, one_of
 from ..core.run import Result, Run
 from ..core.steps import Step
 from ..core.working import Heading, Listing, Remark
+from ..reading.cells import looks_numeric
 from ..reading.files import write_new
 from . import html, latex
 from .figures import figure_of, still
@@ -55,10 +56,13 @@ def _picture(kind: str, run: Result) -> bytes:
     return buffer.getvalue()
 
 
-def _csv(run: Any) -> bytes:
-    def inert(cell: Any) -> Any:  # a spreadsheet would run =1+1 as a formula
-        return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
+def inert(cell: object) -> object:
+    """A spreadsheet would run =1+1 as a formula."""
+    runs = isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r"))
+    return f"'{cell}" if runs and not looks_numeric(cell) else cell
 
+
+def _csv(run: Any) -> bytes:
     if not hasattr(run, "table"):
         raise InputError("A measure is one number, and has no table. Export it as .md or .html.")
     table = run.table().map(inert).rename(index=inert, columns=inert)

@@ -42,13 +42,15 @@ class Explorer(ipywidgets.VBox):
 
     _showing: Showing
 
-    def __init__(self, run: Run, at: int | str) -> None:
-        self._start = run, at
+    def __init__(self, run: Run, at: int | str, editable: bool = True) -> None:
+        self._start, self._editable = (run, at), editable
         self._declared = {slider.name: slider for slider in run.sliders()}
         self._quiet, self._foresight = False, Foresight()
         self._held: Callable[[Any], None] | None = None  # moves whatever the pointer holds
         self.controls = {name: control(s, run.params[name]) for name, s in self._declared.items()}
         self.board = Board()
+        if not editable:
+            self.board.add_class("ct-fixed")
         row = ipywidgets.HBox(list(self.controls.values()), layout={"flex_flow": "row wrap"})
         super().__init__([row, self.board])
         self.add_class("ct-explorer")
@@ -128,8 +130,9 @@ class Explorer(ipywidgets.VBox):
         )
 
     def _edit(self, data: Dataset, point: str | None) -> None:
-        self._show(self._showing.rerun(point, data=data))
-        self._fit_controls()
+        if self._editable:
+            self._show(self._showing.rerun(point, data=data))
+            self._fit_controls()
 
     def _fit_controls(self) -> None:
         self._quiet = True

@@ -1,6 +1,11 @@
+from io import StringIO
+
 import numpy as np
 import pandas as pd
 import pytest
+from openpyxl import Workbook
+from scipy.sparse import csr_array
+from scipy.spatial.distance import pdist, squareform
 
 import clustutor as ct
 
@@ -21,6 +26,19 @@ SAVED = {
     "spaces": CLEAN.replace(",", "   ").encode(),
     "typed": CLEAN.replace(",", ", ").replace("name", "Name").replace("\n", " \n\n").encode(),
     "empty column": CLEAN.replace("\n", ",\n").encode(),
+    "doubled tab": b"name\tx\ty\na\t\t1.5\t2\nb\t3\t-4\nc\t5\t\t6.25\n",
+    "comments": b"# mine, all mine, 2027\n" + CLEAN.replace("b,", "# checked\nb,").encode(),
+    "header in a comment": b"# name x y\n" + CLEAN.split("\n", 1)[1].replace(",", " ").encode(),
+    "markdown": b"```\n| name | x | y |\n|:--|--:|--:|\n|a|1.5|2|\n|b|3|-4|\n|c|5|6.25|\n```\n",
+    "from R": CLEAN.replace("name,", "").replace(",", " ").encode(),
+    "units": b"name,x,y\na,1.5 mm,$2\nb,3 mm,$-4\nc,5 mm,$6.25\n",
+    "json": pd.read_csv(StringIO(CLEAN)).to_json(orient="records").encode(),
+    "arff": b"% Mine\n@relation r\n@attribute name {a,b,c}\n@attribute x real\n@attribute y real\n"
+    + CLEAN.replace("name,x,y", "@data").encode(),
+    "named pairs": b"Cluster these 3 points: a(1.5,2), b = (3, -4) and c: (5, 6.25).",
+    "pairs with decimal commas": b"a = (1,5; 2)\nb = (3; -4)\nc = (5; 6,25)",
+    "across": b"   a  b  c\nx 1.5 3 5\ny 2 -4 6.25\n",
+    "across, with a corner": b"point,a,b,c\nx,1.5,3,5\ny,2,-4,6.25\n",
     "index column": CLEAN.replace("name", "").encode(),
 }
 
@@ -37,6 +55,7 @@ def test_a_file_as_people_save_it(tmp_path, how):
     [
         ("cp1252", ("Zoë", "Müller", "café")),
         ("gbk", ("点一", "点二", "点三")),
+        ("gbk", ("李玥", "王芳", "张伟")),
         ("utf-8", ("点一", "é", "c")),
     ],
 )
@@ -67,8 +86,12 @@ def test_a_workbook(tmp_path):
 
 @pytest.mark.parametrize(
     "source",
-    [POINTS, np.array(POINTS), np.float32(POINTS), pd.DataFrame(POINTS), CLEAN, iter(POINTS)],
-)
+    [
+        POINTS, np.array(POINTS), np.float32(POINTS), pd.DataFrame(POINTS), CLEAN, iter(POINTS),
+        csr_array(POINTS), "(1.5,2)\n(3,-4)\n(5,6.25)", "[(1.5,2),(3,-4),(5,6.25)]", str(POINTS),
+        "The points (1.5, 2), (3, -4) and (5, 6.25)",
+    ],
+)  # fmt: skip
 def test_sources_in_memory(source):
     assert ct.load(source).points.tolist() == POINTS
 
@@ -109,8 +132,13 @@ def test_dropping_is_asked_for_and_reported():
         (np.array([2**62, 2**62 + 1]), "more digits"),
         ([[1, 2], ["oops", 3]], "Row 2, column 'x' holds the text 'oops'"),
         ("name,x\n\na,1\nb,2 cm\n", r"Row 4 \(b\), column 'x' holds the text '2 cm'"),
-        ("name,x\na,1\na,2\n", "'a' is repeated, at points 1 and 2"),
-        ("name,x\na,1\n,2\n", "Row 3 has no name"),
+        ("x,y\n1 mm,1\n2 cm,2\n", "mixes the units mm and cm"),
+        ("u,v\nw,z\n", "header or a point"),
+        ([[0, 2, 6], [2, 0, 5], [6, 5, 0]], r"from_distances.*as_points=True"),
+        ("1 .5 .2\n.5 1 .3\n.2 .3 1", "from_similarities"),
+        ("0\n2 0\n6 5 0\n", "from_distances"),
+        ('{"x": 1}\n', "JSON"),
+        ("A(1,2), B(3,4). Then start from the centre A(1,2)", "among the points"),
         ("name,x\na,1\nb,2\nTotal,3\n", "Row 4 .Total. looks like a summary"),
         (",a,b,c\na,0,2,6\nb,2,0,5\nc,6,5,0\n", "looks like a table of distances"),
         ("x,x\n1,2\n", "2 columns are called 'x'"),
@@ -151,6 +179,8 @@ def test_square_and_triangular_distances(matrix):
         "Distances\n,a,b,c\na,-,2,6\nb,,-,5\nc,,,-",
         "a 0\nb 2 0\nc 6 5 0",
         "  a b\nb 2\nc 6 5",
+        "  b c\na 2 6\nb 5",
+        "| | a | b | c |\n|-|-|-|-|\n| a | 0 | 2 | 6 |\n| b | 2 | 0 | 5 |\n| c | 6 | 5 | 0 |",
     ],
 )
 def test_labelled_distances(matrix):
@@ -168,8 +198,64 @@ def test_labelled_distances(matrix):
         ([[0, 1, 2], [1, 0, 3]], "neither a square nor a triangle"),
         ([[0, "far"], [1, 0]], "text 'far'"),
         ([1, 2, 3], "as rows"),
+        ([[1], [0.1, 1], [0.41, 0.64, 1]], "from_similarities"),
     ],
 )
 def test_bad_distances(matrix, message):
     with pytest.raises(ct.InputError, match=message):
         ct.from_distances(matrix)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [",0,1,2\n0,0,2,6\n1,2,0,5\n2,6,5,0", "1 2 3\n1 0\n2 2 0\n3 6 5 0", "0 2 6\n2 0 5\n6 5 0"],
+)
+def test_points_that_are_numbered_in_a_table_of_distances(text):
+    assert list(ct.agglomerative(ct.from_distances(text)).heights) == [2, 5]
+
+
+def test_distances_as_numpy_and_scipy_make_them():
+    points = np.random.default_rng(0).normal(size=(30, 5))
+    right = squareform(pdist(points, "correlation"))
+    for matrix in 1 - np.corrcoef(points), pdist(points, "correlation"):
+        assert np.allclose(ct.from_distances(matrix).matrix, right)
+    assert ct.load(right, as_points=True).points.shape == (30, 30)
+
+
+@pytest.mark.parametrize("text", ["2, 4, 10, 12, 3", "D = {2,4,10,12,3}", "2 4 10 12 3\n"])
+def test_a_list_of_numbers_is_of_points(text):
+    assert ct.load(text).points.tolist() == [[2], [4], [10], [12], [3]]
+
+
+@pytest.mark.parametrize("topic", ["lof", "kmodes", "birch"])
+def test_our_own_exercises_paste_back_in(topic):
+    exercise = ct.exercise(topic)
+    table = exercise.question[exercise.question.rindex("\n", 0, exercise.question.rindex("X1")) :]
+    assert ct.load(table).table().equals(exercise.run.data.table())
+
+
+def test_the_whole_file_settles_the_marks():
+    text = "Name;Size;Income\na;1,9;120.000\nb;1,75;950\n"
+    assert list(ct.load(text, "Income").points[:, 0]) == [120_000, 950]
+    assert list(ct.load("x\ty\n45,000\t1\n1,200,000\t2\n").points[:, 0]) == [45_000, 1_200_000]
+
+
+def test_a_named_encoding(tmp_path):
+    for encoding in "utf-8-sig", "cp1251":
+        (tmp_path / "a.csv").write_text("name,x\nЯ,1\nб,2\n", encoding=encoding)
+        assert ct.load(tmp_path / "a.csv", encoding=encoding).names == ("Я", "б")
+
+
+def test_far_formatting_hidden_sheets_and_formulas(tmp_path):
+    book, path = Workbook(), tmp_path / "a.xlsx"
+    for row in ["x", "y"], [1, 2], [3, 4]:
+        book.active.append(row)
+    book.active["XFD300"].number_format = "0.00"
+    book.create_sheet("lists").append([1])
+    book["lists"].sheet_state = "hidden"
+    book.save(path)
+    assert ct.load(path).points.tolist() == [[1, 2], [3, 4]]
+    book.active["B3"] = "=A3+1"
+    book.save(path)
+    with pytest.raises(ct.InputError, match="Row 3, column 2 is a formula with no stored value"):
+        ct.load(path)

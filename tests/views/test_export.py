@@ -11,9 +11,7 @@ from PIL import Image
 
 import clustutor as ct
 from clustutor import cli
-from clustutor.teaching import methods
 from clustutor.views import latex
-from clustutor.widgets.workbench import Workbench
 
 NAMES = [*AWKWARD, "点一", "Zoë", "[a]~^|", "-1"]
 
@@ -105,36 +103,6 @@ def test_nothing_is_overwritten_or_left_half_written(tmp_path, table, monkeypatc
     assert list(tmp_path.iterdir()) == [path] and path.read_text() == "my work"
 
 
-def test_solve(tmp_path, capsys):
-    (tmp_path / "in.csv").write_text("Week 3\nid;x;kind\n7;0,5;u\n8;1,5;u\n9;5;v\n")
-    command = ["solve", "distance_outliers", str(tmp_path / "in.csv"), "--k", "1"]
-    assert cli.main(command) == 2
-    assert "--columns 'x'" in capsys.readouterr().err
-    command += ["--columns", "x", "--explain", "9", "--out", str(tmp_path / "in.csv")]
-    assert cli.main(command) == 2
-    assert capsys.readouterr().err.strip().endswith("--overwrite.")
-    assert cli.main([*command, "--overwrite"]) == 0
-    out = capsys.readouterr().out
-    assert "= 3.5" in out and "Not used: kind" in out
-    assert cli.main(["solve", "k-means", "table-10-10", "--k", "2", "--init", "1,1", "6,8"]) == 0
-
-
-@pytest.mark.parametrize(
-    ("command", "message"),
-    [
-        ("dbscan table-10-10 --eps 1", "needs --min-pts"),
-        ("lof table-10-10 --k 2 --eps 1", "no setting --eps"),
-        ("lof table-10-10 --k two", "whole number"),
-        ("loff table-10-10", "Did you mean 'lof'"),
-        ("lof nowhere.csv --k 2", "no file"),
-    ],
-)
-def test_solve_refuses_in_one_line(capsys, command, message):
-    assert cli.main(["solve", *command.split()]) == 2
-    (line,) = capsys.readouterr().err.splitlines()
-    assert message in line
-
-
 def test_worksheets(tmp_path):
     (tmp_path / "class.txt").write_text("<b>\nB & C\nD\n")
     command = ["worksheet", "--names", str(tmp_path / "class.txt"), "--out", str(tmp_path)]
@@ -144,13 +112,3 @@ def test_worksheets(tmp_path):
     assert "&lt;b&gt;" in sheets[0] and not any("Answer" in sheet for sheet in sheets)
     assert cli.main([*command, "--seed", "1"]) == 2
     assert compiled(tmp_path / "key.tex", "pdflatex").count("Answer:") == 12
-
-
-def test_the_workbench_runs_every_method_and_reports_bad_data():
-    bench = Workbench("name,a,b,kind\n" + "".join(f"p{i},{i},{i * i % 7},u\n" for i in range(9)))
-    assert bench.columns.value == ("a", "b")
-    for name, method in methods.METHODS.items():
-        bench.method.value = name
-        assert bench.explorer.run.title == method.title, bench.status.value
-    bench.paste.value = "a,b\n1,2\n3,\n"
-    assert bench.explorer is None and "Row 3" in bench.status.value

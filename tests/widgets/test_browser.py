@@ -6,6 +6,7 @@ from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 import lab
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -129,7 +130,7 @@ def test_stepping_clicking_dragging_and_the_keyboard(jupyter):
 
     press("Reset")
     expect(working).to_contain_text("X7 (3.5355)")
-    for button, line in [("First", "each"), ("Next", "find"), ("Back", "each"), ("Last", "sort")]:
+    for button, line in [("First", "each"), ("Next", "find"), ("Back", "each"), ("Last", "report")]:
         press(button)
         expect(lit).to_contain_text(line)
     press("Play")
@@ -152,25 +153,60 @@ def test_opening_an_explorer_leaves_its_settings_alone(jupyter):
     jupyter.leave(page)
 
 
-def test_the_practice_box_and_the_workbench(jupyter, tmp_path):
+def test_the_practice_box(jupyter):
     opening = "import clustutor as ct\n"
-    page = jupyter.run_cells(opening + "ct.exercise('hopkins', 1)", "ct.workbench()")
+    page = jupyter.run_cells(opening + "ct.exercise('hopkins', 1)")
     box, answer = page.locator(".ct-practice"), ct.exercise("hopkins", 1).answer
     for typed, reply in (1 - answer, "other direction"), (answer, "Right."):
         box.locator("input").fill(f"{typed:.2f}")
         box.locator("input").press("Enter")
         expect(box.get_by_role("status")).to_contain_text(reply)
+    jupyter.leave(page)
 
-    (tmp_path / "mine.csv").write_text("name;a;b\n$x$;1,5;2\n<b>;2;2\nc;9;9\n", encoding="utf-16")
-    with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name="Upload a file").click()
-    chooser.value.set_files(tmp_path / "mine.csv")
-    expect(page.locator(".ct-result")).to_contain_text("$x$")
-    expect(page.locator(".ct-result")).to_contain_text("<b>")
-    page.get_by_role("button", name="Prepare the download").click()
-    with page.expect_download() as download:
-        page.get_by_text("Download result.csv").click()
-    assert "0.25" in download.value.path().read_text(encoding="utf-8-sig")
+
+def test_the_workbench_from_upload_to_download(jupyter, tmp_path):
+    page = jupyter.run_cells("import clustutor as ct", "ct.workbench()")
+    bench = page.locator(".ct-workbench")
+
+    def upload(name):
+        with page.expect_file_chooser() as chooser:
+            bench.get_by_role("button", name="Upload a file").click()
+        chooser.value.set_files(tmp_path / name)
+
+    def downloaded():
+        with page.expect_download() as download:
+            bench.get_by_role("button", name="Download").click()
+        return pd.read_csv(download.value.path(), sep=";", encoding="utf-8-sig")
+
+    rows = "".join(f"<b>{i};{i * i},5;2\n" for i in range(12))
+    (tmp_path / "mine.csv").write_text("name;a;b\n" + rows, encoding="utf-16")
+    upload("mine.csv")
+    expect(bench.locator(".ct-result")).to_contain_text("<b>0")
+    for _ in range(3):
+        bench.locator(".noUi-handle").first.press("ArrowRight")
+    table = downloaded()
+    assert table.cluster.nunique() == 6 and list(table.a[:2]) == ["0,5", "1,5"]
+    bench.get_by_label("k", exact=True).fill("2")
+    assert downloaded().cluster.nunique() == 2
+
+    bench.get_by_label("Pasted table").fill("A1(2,10), A2(2,5), A3(8,4)")
+    bench.get_by_label("Pasted table").blur()
+    expect(bench).to_contain_text("The pasted text. Data: 3 points")
+    bench.locator(".ct-preview select").last.select_option("unused")
+    expect(bench).to_contain_text("Not used: y")
+    upload("mine.csv")
+    expect(bench).to_contain_text("mine.csv. Data: 12 points")
+
+    with (tmp_path / "huge.csv").open("wb") as huge:
+        huge.truncate(101_000_000)
+    upload("huge.csv")
+    expect(bench).to_contain_text("over the limit of 100 MB")
+    expect(bench.locator(".ct-board")).to_have_count(0)
+    (tmp_path / "big.csv").write_text(
+        "x,note\n" + "".join(f"{i}.5,{'w' * 6000}\n" for i in range(2000))
+    )
+    upload("big.csv")
+    expect(bench).to_contain_text("big.csv. Data: 2,000 points")
     jupyter.leave(page)
 
 

@@ -114,7 +114,7 @@ class Starts:
             return Start(self.points[rows], "points", {"rows": rows})
         if self.data.text:
             raise InputError("For data with text columns, give init as point names or a partition.")
-        centres = load(items).numbers()
+        centres = load(items, as_points=True).numbers()
         if centres.shape[1] != self.points.shape[1]:
             raise InputError(
                 f"Each centre in init has {counted(centres.shape[1], 'number')}, but the data has "

@@ -82,7 +82,10 @@ def pairwise(
 
 
 def against_classes(labels: object, classes: Labels | None = None) -> Values:
-    """The table of counts, from labels and classes, or from such a table alone."""
+    """The table of counts: from labels and classes, a run whose data has classes, or as given."""
+    if isinstance(labels, Run) and isinstance(classes, str | None):
+        title = classes or labels.data.classes
+        classes = None if title is None else labels.data.column(title)
     if classes is None:
         return {"tally": _given_counts(labels)}
     rows, clusters = coded(labels, "labels")
@@ -95,7 +98,7 @@ def against_classes(labels: object, classes: Labels | None = None) -> Values:
 
 
 def _given_counts(table: object) -> Counts:
-    if isinstance(table, Run) or len((data := load(table)).columns) < 2:
+    if isinstance(table, Run) or len((data := load(table, as_points=True)).columns) < 2:
         raise InputError(
             "Give the labels and the classes, or a table with a column for each class."
         )
