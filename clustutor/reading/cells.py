@@ -17,6 +17,7 @@ NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|[+-]?inf(inity)?", r
 GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}((,\d{3})+|(\s\d{3})+)(\.\d+)?")
 EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[,.]\d{3}")  # its mark may be of decimals or thousands
 SWAPPED_MARKS = str.maketrans(",.", ".,")
+OTHER_SIGNS = str.maketrans("−－．，", "--.,")
 WITH_UNIT = re.compile(r"([$€£¥])\s?([-\d.,]+)|([-\d.,]+)(\s?[%$€£°][CF]?|\s[^\W\d]\S*|[ckm]?[mg])")
 
 
@@ -26,7 +27,7 @@ def value(cell: object, decimal: str = ".") -> float | None:
     decimal is the mark that is meant where it could be either, as in 1,200.
     """
     if isinstance(cell, str):
-        text = cell.strip().replace("\u2212", "-")
+        text = cell.strip().translate(OTHER_SIGNS)
         if text.lower() in MISSING:
             return math.nan
         number = _written_with(decimal, text)
@@ -89,7 +90,7 @@ def decimal_mark(every: Iterable[object], used: Iterable[object], separator: str
 
 
 def _is_written_with(decimal: str, text: str) -> bool:
-    text = text.replace("\u2212", "-")
+    text = text.translate(OTHER_SIGNS)
     if decimal == ",":
         text = text.translate(SWAPPED_MARKS)
     return bool(NUMBER.fullmatch(text) or GROUPED.fullmatch(text))

@@ -1,5 +1,6 @@
 """From a sheet, and the role of each of its columns, to a data set."""
 
+import re
 from collections import Counter
 from itertools import chain
 
@@ -85,7 +86,7 @@ def point_names(sheet: Sheet, roles: Roles) -> tuple[list[str] | None, list[str]
 def _spelled(cell: object) -> str:
     """A cell as a name or a category. A gap in a column of whole numbers has made them floats."""
     if isinstance(cell, str):
-        return cell.strip()
+        return re.sub(r"^(\d+)\.0$", r"\1", cell.strip())
     return "" if is_missing(cell) else str(cell).removesuffix(".0")
 
 

@@ -144,7 +144,7 @@ def _without_labels(rows: Lines) -> tuple[Lines, list[object] | None]:
             top, rows = heading, rows[1:]
         if rows and all(value(cells[0]) is None for cells in rows):
             side, rows = [cells[0] for cells in rows], [cells[1:] for cells in rows]
-    if top and side and top[-len(side) :] != side:
+    if top and side and str(top[-len(side) :]).lower() != str(side).lower():
         if top[1:] == side[:-1]:  # a lower triangle with no diagonal
             return [[], *(cells[: at + 1] for at, cells in enumerate(rows))], top[:1] + side
         if top[:-1] == side[1:]:  # an upper one

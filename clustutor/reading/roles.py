@@ -17,7 +17,8 @@ Wanted = Column | Iterable[Column] | None
 
 IDENTIFIER = re.compile(
     r"(.* )?(id|no|nr|name|names)|id .*|row ?(names?|id|number)|index|idx|s ?no|serial( number)?|"
-    r"(code|case|customer|student|sample code) number|unnamed 0|.*(编号|序号|学号|姓名|名称)"
+    r"(customer|client|user|student|patient|passenger|employee|sample|order|product|item|case|code)"
+    r"( code)? ?(id|no|number)|unnamed 0|.*(编号|序号|学号|姓名|名称)"
 )
 CLASS = re.compile(
     r"(true )?(class|label)(es|s| label)?|target|species|variety|cultivar|diagnosis|outcome|"
@@ -85,16 +86,20 @@ def _special(sheet: Sheet, at: int, kind: Role) -> Role | None:
     cells, title = sheet.columns[at], sheet.header[at] if sheet.header else ""
     words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title)).strip().lower()
     first_words = at == 0 and kind == "category" and _are_distinct(cells)
+    first_words = first_words and title not in sheet.categorical
     if sheet.is_bare:
         return "name" if first_words and kind_of(sheet.columns[1]) == "number" else None
     if words in ALWAYS_NAMES or (at == 0 and sheet.header and not words):
         return "name"
-    if IDENTIFIER.fullmatch(words) and (kind == "category" or _are_whole(cells)):
+    numbers = (cell for cell in cells if looks_numeric(cell))
+    if IDENTIFIER.fullmatch(words) and (kind == "category" or _are_whole(numbers)):
         if _are_distinct(cells, 0.8):
             return "name"
         if words.endswith(" id") and kind == "number":  # a code for a group, and no measurement
             return "unused"
     if first_words or (at == 0 and kind == "number" and _numbers_the_rows(title, cells)):
+        return "name"
+    if at == 0 and not sheet.header and _is_serial_number(sheet):
         return "name"
     at_an_end = at in (0, len(sheet.columns) - 1) and len(sheet.columns) > 4
     if CLASS.fullmatch(words) or (at_an_end and kind == "number" and _is_sorted_code(cells)):
@@ -107,7 +112,7 @@ def _are_distinct(cells: Cells, share: float = 1) -> bool:
     return len(set(given)) >= max(share * len(given), len(cells) / 2)
 
 
-def _are_whole(cells: Cells) -> bool:
+def _are_whole(cells: Iterable[object]) -> bool:
     return all(is_missing(cell) or re.fullmatch(r"\d+(\.0)?", str(cell)) for cell in cells)
 
 
@@ -124,6 +129,15 @@ def _numbers_the_rows(title: str, cells: Cells) -> bool:
     if title.lower() in CORNERS - {""}:
         return min(_steps(cells), default=0) > 0
     return len(cells) >= 10 and not COORDINATE.fullmatch(title.lower()) and _steps(cells) == {1}
+
+
+def _is_serial_number(sheet: Sheet) -> bool:
+    """Long whole numbers, nearly all different, that stand before many short ones."""
+    first, *others = sheet.columns
+    if len(first) < 10 or len(others) < 4 or not _are_all_whole(first):
+        return False
+    are_short = all(len(str(cell).split(".")[0]) <= 2 for cells in others for cell in cells[:50])
+    return are_short and min(len(str(cell)) for cell in first) >= 5 and _are_distinct(first, 0.8)
 
 
 def _is_sorted_code(cells: Cells) -> bool:

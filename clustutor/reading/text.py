@@ -67,8 +67,8 @@ def _printed_points(text: str) -> Rows | None:
     if "(" not in text and "[" not in text:
         return None
     found = [each for each in POINT.finditer(text) if _coordinates(each[2])]
-    if len(found) < 2:
-        return None
+    if len(found) < 2 or re.search(r"^\w*[\s,;]*-?\d[-\d\s.,;]*$", text[found[-1].end() :], re.M):
+        return None  # numbers follow, so the brackets were in a header
     for before, after in pairwise(found):
         between = text[before.end() : after.start()]
         if len(re.findall(r"\b[a-z]+ ", between)) > 2:

@@ -259,3 +259,7 @@ def test_far_formatting_hidden_sheets_and_formulas(tmp_path):
     book.save(path)
     with pytest.raises(ct.InputError, match="Row 3, column 2 is a formula with no stored value"):
         ct.load(path)
+
+
+def test_brackets_in_a_header_are_not_points():
+    assert ct.load("Size (1),Size (2)\n1,2\n3,5\n").columns == ("Size (1)", "Size (2)")

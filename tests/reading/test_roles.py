@@ -9,7 +9,19 @@ TWO = pd.DataFrame(RANDOM.normal(size=(40, 2)).round(2), columns=["a", "b"])
 
 
 @pytest.mark.parametrize(
-    "title", ["rownames", "CustomerID", "customer_id", "ID#", "No.", "Index", "编号", "Sl. No", ""]
+    "title",
+    [
+        "rownames",
+        "CustomerID",
+        "CUSTOMERID",
+        "customer_id",
+        "ID#",
+        "No.",
+        "Index",
+        "编号",
+        "Sl. No",
+        "",
+    ],
 )
 def test_an_identifier_names_the_points(title):
     data = ct.load(f"{title},a,b\n7,1,2\n3,4,5\n9,7,7\n")
@@ -72,3 +84,9 @@ def test_text_with_no_header_keeps_its_first_row():
 def test_what_a_frame_knows():
     assert ct.load(TWO.sort_values("a")).names == tuple(map(str, TWO.a.argsort()))
     assert list(ct.load(pd.to_timedelta(pd.Series([1, 2]), "m")).points[:, 0]) == [60, 120]
+
+
+def test_long_serial_numbers_with_no_header():
+    rows = np.c_[RANDOM.integers(10**6, 10**7, 12), RANDOM.integers(1, 11, (12, 5))]
+    data = ct.load("\n".join(",".join(map(str, row)) for row in rows))
+    assert (data.points == rows[:, 1:]).all() and data.names[0] == str(rows[0, 0])
