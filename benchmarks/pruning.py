@@ -52,6 +52,6 @@ if __name__ == "__main__":
                 [figures(method, *each, top) for each in sets], axis=0
             )
             print(
-                f"| {name} | {method.__name__.upper()} | {share:.0%} | {scored:,.0f} | {precision:.2f} "
-                f"| {kept:.1f} of {top} | {ms:.0f} |"
+                f"| {name} | {method.__name__.upper()} | {share:.0%} | {scored:,.0f} "
+                f"| {precision:.2f} | {kept:.1f} of {top} | {ms:.0f} |"
             )

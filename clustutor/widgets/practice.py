@@ -15,7 +15,9 @@ class PracticeBox(ipywidgets.VBox):
     def __init__(self, exercise: Exercise) -> None:
         self.question, self.feedback = ipywidgets.HTML(), ipywidgets.HTML()
         self.steps = ipywidgets.VBox()
-        self.entry = ipywidgets.Text(description="Answer", layout={"width": "26em"})
+        self.entry = ipywidgets.Text(description="Answer", continuous_update=False)
+        self.entry.layout.width, self._has_verdict = "26em", False
+        self.entry.observe(self._changed, "value")
         self.entry.style.description_width = "initial"
         self.entry.on_msg(lambda *_: self.check())  # its only message is that Enter was pressed
         actions = {
@@ -40,18 +42,25 @@ class PracticeBox(ipywidgets.VBox):
     def _pose(self, exercise: Exercise) -> None:
         self.exercise, self.hints_given = exercise, 0
         self.question.value = html.render(exercise.blocks())
+        self._say([])
         self.entry.value, self.entry.placeholder = "", exercise.problem.form
         self.steps.children = ()
-        self._say([])
 
     def _say(self, blocks: Sequence[Block]) -> None:
         self.feedback.value = f'<div role="status">{html.fragment(blocks)}</div>'
+        self._has_verdict = False
+
+    def _changed(self, _: object) -> None:
+        """On a slow link, the text may arrive after the key that asked for its verdict."""
+        if self._has_verdict:
+            self.check()
 
     def check(self) -> None:
         try:
             self._say(self.exercise.check(self.entry.value).blocks())
         except InputError as error:
             self._say([Remark(str(error))])
+        self._has_verdict = True
 
     def hint(self) -> None:
         self.hints_given += 1

@@ -27,12 +27,12 @@ class Preview(ipywidgets.HBox):
             self.menus[title] = menu
             heading = text(title[:30])
             heading.style.font_size = "1.1em"
-            sample = text(", ".join(str(cell)[:14] for cell in cells[:ROWS_SHOWN]), width="7.5em")
-            sample.style.text_color = "grey"
-            boxes.append(ipywidgets.VBox([heading, menu, sample], layout={"flex": "none"}))
+            sample = [text(str(cell)[:16], margin="-4px 4px") for cell in cells[:ROWS_SHOWN]]
+            column = [heading, menu, *sample]
+            boxes.append(ipywidgets.VBox(column, layout={"flex": "none", "overflow": "hidden"}))
         if len(roles) > MOST_COLUMNS:
             boxes.append(text(f"and {len(roles) - MOST_COLUMNS:,} more, as they were read"))
-        super().__init__(boxes, layout={"overflow": "auto"})
+        super().__init__(boxes, layout={"overflow": "auto", "grid_gap": "8px"})
         self.add_class("ct-preview")
 
     @property

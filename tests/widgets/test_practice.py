@@ -29,3 +29,11 @@ def test_working_in_steps_keeps_what_was_typed():
     score.cells[0][0].value = f"{box.exercise.answer:.2f}"
     box.work_in_steps()
     assert box.steps.children == (form,) and "right" in score.mark.value
+
+
+def test_text_that_arrives_after_enter_is_what_gets_marked():
+    box = PracticeBox(ct.exercise("distance_outliers", 1))
+    box.entry.value = f"{box.exercise.answer:.2f}"
+    box.check()
+    box.entry.value += "99"
+    assert "Not right" in box.feedback.value

@@ -73,7 +73,7 @@ def test_the_real_categorical_data():
     assert (len(votes), len(votes.text), len(ct.load("penguins"))) == (435, 16, 333)
     for run in ct.kmodes(votes, 2), ct.rock(votes, 2):
         assert ct.measures.purity(run, votes.column("Class")).value > 0.8
-    with pytest.raises(ct.InputError, match="kmodes, kprototypes or rock"):
+    with pytest.raises(ct.InputError, match="kmodes, kprototypes and rock"):
         ct.kmeans(votes, 2)
 
 
