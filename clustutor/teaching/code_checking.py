@@ -20,7 +20,7 @@ from ..core.marks import Chart, Curve, Mark, View, clustered
 from ..core.run import Result
 from ..core.working import Block, Table
 from ..explanations.scoring import known
-from .answers.forms import Clusters
+from .answers.clusters import Clusters
 from .answers.grammar import readings
 from .answers.numeric import ByPoint, Numeric
 from .mistakes import Mistake

@@ -98,7 +98,9 @@ function render({ model, el }) {
       const starts = each.dataset.do === "play" && !timer;
       play(starts);
       if (starts) ask({ do: shown.step === shown.steps - 1 ? "first" : "next" });
-      else if (each.dataset.do !== "play") ask({ do: each.dataset.do, text: at.value });
+      else if (each.dataset.do !== "play") {
+        ask({ do: each.dataset.do, text: at.value, name: name.value });
+      }
     };
   }
   part("python").onchange = show;

@@ -185,11 +185,9 @@ class Explorer(ipywidgets.VBox):
                 self.move(self._chosen(), scene.dropped(data.numbers()[row], goal))
             case {"do": "add", "text": text}:
                 middle = scene.dropped(data.numbers().mean(axis=0), scene.under(0.55, 0.45))
-                self.add(
-                    middle if text.strip() in ("", self.board.view["at"]) else _coordinates(text)
-                )
+                self.add(_coordinates(text) if text.strip() else middle)
             case {"do": "remove"}:
-                self.remove(self._chosen())
+                self.remove(request.get("name", "").strip() or self._chosen())
             case {"do": "reset"}:
                 self.reset()
             case {"do": "press", "x": x, "y": y}:

@@ -65,6 +65,7 @@ class Showing:
         run, step, data = self.run, self.current, self.run.data
         row = None if self.point is None else data.row(self.point)
         picture, chart, *_ = [*map(data_url, self.scene.paint(step.marks)), ""]
+        is_known = row is not None or self.step == self.last  # until then, a class can predict it
         return {
             "picture": picture,
             "chart": chart,
@@ -75,7 +76,7 @@ class Showing:
                 [Listing(run.source.splitlines(), [run.source_line(step.line)])]
             ),
             "working": html.fragment(step.blocks()),
-            "result": html.fragment(run.brief_table(16, row)),
+            "result": html.fragment(run.brief_table(16, row) if is_known else []),
             "step": self.step,
             "steps": self.last + 1,
             "where": f"step {self.step} of {self.last}" if row is None else "one point",

@@ -127,3 +127,17 @@ def test_pictures_made_ahead_are_those_made_on_demand(moves):
     with patch.object(foresight, "SLOW", 60), ThreadPoolExecutor() as fresh_thread:
         views, foreseen = fresh_thread.submit(asyncio.run, with_pauses(eager)).result()
     assert views == [make(plain, move) for move in moves.split()] and foreseen >= 3
+
+
+def test_the_buttons_act_on_what_is_typed(table):
+    explorer = ct.explore(ct.distance_outliers(table, 2), "X5")
+    ask(explorer, "remove", name="X7")
+    ask(explorer, "add", text="5, 8"), ask(explorer, "add", text="5, 8")
+    assert "X5" in explorer.run.data and "X7" not in explorer.run.data
+    assert explorer.run.data.points[-2:].tolist() == [[5, 8], [5, 8]]
+
+
+def test_the_result_is_not_shown_before_its_step(table):
+    explorer = ct.explore(ct.distance_outliers(table, 2))
+    assert "3.5355" not in ask(explorer, "first")["result"]
+    assert "3.5355" in ask(explorer, "last")["result"]

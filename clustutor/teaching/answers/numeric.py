@@ -10,7 +10,8 @@ from ...core.arrays import Floats
 from ...core.checks import counted
 from ...core.dataset import Dataset
 from ...core.formula import show
-from .forms import Form, matching_order
+from .clusters import matching_order
+from .forms import Form
 from .grammar import Group, Item, Name, Reading, leaves
 from .tokens import UnreadableError
 from .typed import Typed

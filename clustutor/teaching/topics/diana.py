@@ -10,7 +10,8 @@ from numpy.random import RandomState
 
 from ...algorithms.clustering.diana import diana
 from ...core.arrays import Ints
-from ..answers.forms import Clusters, Names, braced
+from ..answers.clusters import Clusters
+from ..answers.forms import Names, braced
 from ..mistakes import WRONG_METRICS
 from ..parts import DeadEndError, Earlier, Guide, Part, Slot
 from ..rounding import places

@@ -12,7 +12,8 @@ from ...algorithms.clustering.kmodes import kmodes
 from ...algorithms.clustering.kprototypes import kprototypes
 from ...core.arrays import Flags, Floats
 from ...core.dataset import Dataset
-from ..answers.forms import Form, matching_order
+from ..answers.clusters import matching_order
+from ..answers.forms import Form
 from ..answers.grammar import Reading
 from ..answers.tokens import UnreadableError
 from ..parts import Earlier, Part, Slot

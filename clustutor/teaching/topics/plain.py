@@ -14,7 +14,8 @@ from ...core.distances import Distances
 from ...core.run import Result
 from ...core.working import Block, Table
 from ..answers import numeric
-from ..answers.forms import Clusters, Form, Names, points_in, rows_in, some_names
+from ..answers.clusters import CLUSTER_WORDS, Clusters
+from ..answers.forms import Form, Names, points_in, rows_in, some_names
 from ..answers.grammar import Reading
 from ..answers.numeric import ByPoint, Given, Number, Triangle, numbers_in
 from ..answers.tokens import UnreadableError
@@ -25,7 +26,6 @@ from ..rounding import table_of
 from ..topic import At, Topic
 
 SCORE_WORDS = ("score", "scores", "of#", "rdsty", "lof", "ldof", "drop")
-CLUSTER_WORDS = ("labels", "cluster", "clusters", "entry", "noise")
 TABLED = 30  # points. With more, nobody writes out the distances.
 
 

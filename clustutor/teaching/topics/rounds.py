@@ -11,12 +11,12 @@ from ...core.checks import whole
 from ...core.run import Result
 from ...core.working import Block
 from ...explanations.clustering.starts import start_worked
-from ..answers.forms import renumbered
+from ..answers.clusters import CLUSTER_WORDS, renumbered
 from ..answers.numeric import Table
 from ..mistakes import Mistake
 from ..parts import Earlier, Part, Slot
 from ..topic import At
-from .plain import CLUSTER_WORDS, TABLED, Cost, Partition
+from .plain import TABLED, Cost, Partition
 
 COST_WORDS = ("cost", "sse", "total", "error")
 

@@ -11,14 +11,14 @@ from ...core.checks import whole
 from ...core.dataset import Dataset
 from ...core.formula import show
 from ...core.tree import Tree
-from ..answers.forms import Clusters, Form, braced, rows_in, same_partition
+from ..answers.clusters import CLUSTER_WORDS, Clusters, same_partition
+from ..answers.forms import Form, braced, rows_in
 from ..answers.grammar import Group, Item, Reading, leaves
 from ..answers.numeric import Number, Numbers, numbers_in
 from ..answers.tokens import UnreadableError
 from ..answers.typed import Typed
 from ..parts import Part, Slot
 from ..topic import At
-from .plain import CLUSTER_WORDS
 
 Node = frozenset[int]  # the points under one join
 Joins = dict[Node, Typed | None]  # each with its height, if that was given
