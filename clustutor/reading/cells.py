@@ -17,7 +17,7 @@ NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|[+-]?inf(inity)?", r
 GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}((,\d{3})+|(\s\d{3})+)(\.\d+)?")
 EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[,.]\d{3}")  # its mark may be of decimals or thousands
 SWAPPED_MARKS = str.maketrans(",.", ".,")
-OTHER_SIGNS = str.maketrans("−－．，", "--.,")
+OTHER_SIGNS = str.maketrans("−–－．，", "---.,")
 WITH_UNIT = re.compile(r"([$€£¥])\s?([-\d.,]+)|([-\d.,]+)(\s?[%$€£°][CF]?|\s[^\W\d]\S*|[ckm]?[mg])")
 
 

@@ -169,7 +169,7 @@ def refuse_matrix(data: Dataset) -> None:
 
 
 def _is_one_line_of_data(text: str) -> bool:
-    has_two_numbers = re.search(r"\d[\s,;]+[-−]?\d", text)
+    has_two_numbers = re.search(r"\d[\s,;]+[-−–]?\d", text)
     return bool(has_two_numbers and not re.search(r"\.[a-zA-Z]+$", text))
 
 

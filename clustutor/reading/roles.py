@@ -25,6 +25,10 @@ CLASS = re.compile(
     r"ground truth|类别|标签"
 )
 GRADE = re.compile(r"[<>]=?\d+|\d+ ?(\+|-\d+|(or )?more)|more")  # among numbers, such as 5more
+UNITS_OF_STUDY = {
+    "subject", "individual", "instance", "student", "item", "record", "observation", "obs",
+    "sample", "case", "row", "example", "customer", "person", "data point", "i",
+}  # fmt: skip
 ALWAYS_NAMES = {"name", "id"}
 
 
@@ -126,8 +130,10 @@ def _are_all_whole(cells: Cells) -> bool:
 
 
 def _numbers_the_rows(title: str, cells: Cells) -> bool:
-    if title.lower() in CORNERS - {""}:
+    if title.lower() in CORNERS - {""} or title.lower() in UNITS_OF_STUDY:
         return min(_steps(cells), default=0) > 0
+    if all(str(cell) == f"{number}." for number, cell in enumerate(cells, 1)):
+        return True
     return len(cells) >= 10 and not COORDINATE.fullmatch(title.lower()) and _steps(cells) == {1}
 
 

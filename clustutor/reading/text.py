@@ -13,8 +13,12 @@ from .cells import looks_numeric
 SEPARATORS = "\t;|, "  # a comma comes late because it may be a decimal comma
 # Lines that hold no data: Excel's hint, and Markdown's fences and rules.
 DECORATION = re.compile(r"\Asep=.$|^ *```.*$|^[ |:+]*-(-|[ :]*\|)[ |:+-]*[-|][ :]*$", re.MULTILINE)
-POINT = re.compile(r"(?:\b([^\W\d]\w*)[ \t]*[=:,]?[ \t]*)?[(\[]([-+−\d.,; \teE]+)[)\]]")
-LIST = re.compile(r"(?:[^\W\d]\w* *= *)?[{\[(]([-+−\d.,; ]+)[}\])]\.?")
+POINT = re.compile(r"(?:\b([^\W\d]\w*)[ \t]*[=:,]?[ \t]*)?[(\[]([-+−–\d.,; \teE]+)[)\]]")
+BROKEN_POINT = re.compile(
+    r"[(\[][^()\[\]\n]*(\d[^()\[\]\n]*[,;]|[,;][^()\[\]\n]*\d)[^()\[\]\n]*[)\]]?"
+)
+LIST = re.compile(r"[{\[(]([-+−–\d.,; ]+)[}\])]")
+LABELLED = re.compile(r"\s*([^\W\d]\w*)(\s*[:=]\s*|\s+)([-+−–\d][-+−–\d.,;\s]*)")
 Row = tuple[int, list[object]]  # with the number that its author sees
 
 
@@ -24,10 +28,8 @@ class Rows(NamedTuple):
 
 
 def rows_in(text: str) -> Rows:
-    """Points in brackets, if that is what the text holds, and otherwise a table."""
-    if bracketed := LIST.fullmatch(text.strip()):
-        return split(bracketed[1])
-    return _printed_points(text) or split(text)
+    """Points as a question prints them, if that is what the text holds, and otherwise a table."""
+    return _printed_points(text) or _list_of_numbers(text) or _labelled_lines(text) or split(text)
 
 
 def split(text: str) -> Rows:
@@ -69,6 +71,10 @@ def _printed_points(text: str) -> Rows | None:
     found = [each for each in POINT.finditer(text) if _coordinates(each[2])]
     if len(found) < 2 or re.search(r"^\w*[\s,;]*-?\d[-\d\s.,;]*$", text[found[-1].end() :], re.M):
         return None  # numbers follow, so the brackets were in a header
+    if broken := BROKEN_POINT.search(
+        POINT.sub(lambda m: ")" if _coordinates(m[2]) else m[0], text)
+    ):
+        raise InputError(f"{quoted(broken[0])} cannot be read as a point. Write plain numbers.")
     for before, after in pairwise(found):
         between = text[before.end() : after.start()]
         if len(re.findall(r"\b[a-z]+ ", between)) > 2:
@@ -82,6 +88,40 @@ def _printed_points(text: str) -> Rows | None:
         for number, each in enumerate(found, 1)
     ]
     return Rows(rows, ";" if ";" in found[0][2] else ",")
+
+
+def _list_of_numbers(text: str) -> Rows | None:
+    """One line, such as "Given {2, 4, 10}, k = 2" or "Cluster the data 2, 4 and 10"."""
+    line = text.strip()
+    if len(line.splitlines()) > 1 or not re.search(r"\d[\s,;]+[-−–]?\d", line):
+        return None
+    bracketed = LIST.findall(line)
+    numbers = bracketed[0] if len(bracketed) == 1 else re.sub(r"^([^\W\d]\w*[\s,:=]+)+", "", line)
+    joint = next((mark for mark in ";," if f"{mark} " in numbers), " ")
+    rows = split(re.sub(r"[,;]? and ", f"{joint} ", numbers).rstrip("."))
+    if not all(looks_numeric(cell) for _, cells in rows.numbered for cell in cells):
+        raise InputError(
+            f"{quoted(line)} is not a plain list of numbers. Write 2, 4, 10 for points on a line, "
+            "or put each point in brackets: (1, 2) (3, 4)."
+        )
+    return rows
+
+
+def _labelled_lines(text: str) -> Rows | None:
+    """Lines such as "P1: 1, 2" or "A 1, 2", whose label is set off unlike their numbers."""
+    found = []
+    for number, line in enumerate(text.splitlines(), 1):
+        if line.strip():
+            if not (match := LABELLED.fullmatch(line)):
+                return None
+            found.append((number, match))
+    if not found or len({match[1] for _, match in found}) < len(found):
+        return None  # as in "Store 1, 45", where the number is part of the name
+    if not all(match[2].strip() or re.search("[,;] ", match[3]) for _, match in found):
+        return None
+    rows = split("\n".join(match[3].strip() for _, match in found))
+    labelled = zip(found, rows.numbered, strict=True)
+    return Rows([(at, [match[1], *cells]) for (at, match), (_, cells) in labelled], rows.separator)
 
 
 def _coordinates(inside: str) -> list[str]:

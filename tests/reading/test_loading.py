@@ -37,6 +37,9 @@ SAVED = {
     + CLEAN.replace("name,x,y", "@data").encode(),
     "named pairs": b"Cluster these 3 points: a(1.5,2), b = (3, -4) and c: (5, 6.25).",
     "pairs with decimal commas": b"a = (1,5; 2)\nb = (3; -4)\nc = (5; 6,25)",
+    "labelled lines": b"a: 1.5, 2\nb: 3, -4\nc: 5, 6.25",
+    "names set off by a space": b"a 1.5, 2\nb 3, -4\nc 5, 6.25",
+    "en dash": "a(1.5,2), b(3,–4), c(5,6.25)".encode(),
     "across": b"   a  b  c\nx 1.5 3 5\ny 2 -4 6.25\n",
     "across, with a corner": b"point,a,b,c\nx,1.5,3,5\ny,2,-4,6.25\n",
     "index column": CLEAN.replace("name", "").encode(),
@@ -89,7 +92,8 @@ def test_a_workbook(tmp_path):
     [
         POINTS, np.array(POINTS), np.float32(POINTS), pd.DataFrame(POINTS), CLEAN, iter(POINTS),
         csr_array(POINTS), "(1.5,2)\n(3,-4)\n(5,6.25)", "[(1.5,2),(3,-4),(5,6.25)]", str(POINTS),
-        "The points (1.5, 2), (3, -4) and (5, 6.25)",
+        "x: 1.5 3 5\ny: 2 -4 6.25", "Subject A B\n1 1.5 2\n2 3 -4\n3 5 6.25",
+        "1. 1.5 2\n2. 3 -4\n3. 5 6.25", "The points (1.5, 2), (3, -4) and (5, 6.25)",
     ],
 )  # fmt: skip
 def test_sources_in_memory(source):
@@ -133,6 +137,9 @@ def test_dropping_is_asked_for_and_reported():
         ([[1, 2], ["oops", 3]], "Row 2, column 'x' holds the text 'oops'"),
         ("name,x\n\na,1\nb,2 cm\n", r"Row 4 \(b\), column 'x' holds the text '2 cm'"),
         ("x,y\n1 mm,1\n2 cm,2\n", "mixes the units mm and cm"),
+        ("A(1,2), B(3,4), C(5,6", "cannot be read as a point"),
+        ("A(1/2, 2), B(3,4), C(5,6)", "cannot be read as a point"),
+        ("1,2 3,4 5,6 7,8", "not a plain list"),
         ("u,v\nw,z\n", "header or a point"),
         ([[0, 2, 6], [2, 0, 5], [6, 5, 0]], r"from_distances.*as_points=True"),
         ("1 .5 .2\n.5 1 .3\n.2 .3 1", "from_similarities"),
@@ -222,7 +229,16 @@ def test_distances_as_numpy_and_scipy_make_them():
     assert ct.load(right, as_points=True).points.shape == (30, 30)
 
 
-@pytest.mark.parametrize("text", ["2, 4, 10, 12, 3", "D = {2,4,10,12,3}", "2 4 10 12 3\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2, 4, 10, 12, 3",
+        "D = {2,4,10,12,3}",
+        "2 4 10 12 3\n",
+        "Given {2, 4, 10, 12, 3}, k = 2",
+        "Cluster the data 2, 4, 10, 12 and 3.",
+    ],
+)
 def test_a_list_of_numbers_is_of_points(text):
     assert ct.load(text).points.tolist() == [[2], [4], [10], [12], [3]]
 

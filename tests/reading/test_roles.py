@@ -38,7 +38,8 @@ def test_a_first_column_that_counts_the_rows():
     counted = TWO.assign(obs=range(1, 41))[["obs", "a", "b"]]
     assert ct.load(counted).columns == ("a", "b") and ct.load(counted).names[-1] == "40"
     assert ct.load(counted.to_csv(index=False, header=False)).columns == ("x", "y")
-    assert len(ct.load(counted[:4]).columns) == len(ct.load(counted.to_numpy()).columns) == 3
+    assert len(ct.load(counted[:4].rename(columns={"obs": "t"})).columns) == 3
+    assert len(ct.load(counted.to_numpy()).columns) == 3
     assert len(ct.load(counted.rename(columns={"obs": "x"})).columns) == 3
     assert ct.load(counted, ["obs", "a"]).columns == ("obs", "a")
 

@@ -166,3 +166,50 @@ def test_the_answer_from_shuffled_rows_is_another_side_of_the_ties(method, seed)
 def test_with_no_ties_a_wrong_tree_is_not_left_in_doubt(method):
     run = method(np.random.default_rng(0).normal(size=(200, 2)))
     assert ct.check(run, np.r_[run.heights[:-1], 99]).correct is False
+
+
+ROLES, JOINS = ct.dbscan([1, 2, 3, 10], 1, 3), ct.agglomerative([1, 2, 5, 10, 20])
+SQUARE = ct.kmeans([(1, 1), (2, 1), (8, 8), (9, 8)], 2)
+
+
+@pytest.mark.parametrize(
+    ("run", "right", "wrong", "at"),
+    [
+        (ct.distance_outliers([0, 1, 2, 5], 2), "X4 > X1 = X3 > X2", "X2 > X1 = X3 > X4", None),
+        (JOINS, "{X1,X2} {X3}", "{X1,X3} {X2}", 2), (JOINS, "{X1,X2,X3}", "{X4,X5}", 2),
+        (ROLES, "border point of cluster 1", "core point of cluster 1", "X1"),
+        (ROLES, "border (neighbour of core X2)", "noise", "X1"),
+        (ct.agglomerative([(0, 0), (1, 0), (3, 0), (7, 0)]), "{1, 2, 4}", "{1, 2, 3}", None),
+        (ROLES, "1 1 1 N", "1 1 N N", None), (SQUARE, "{1,2},{3,4}", "{1,3},{2,4}", None),
+        (ct.diana([0, 1, 8, 9, 10], k=2), "{X1,X2}", "{X1,X3}", None),
+    ],
+)  # fmt: skip
+def test_shorthand_is_judged(run, right, wrong, at):
+    assert ct.check(run, right, at) and ct.check(run, wrong, at).correct is False
+
+
+@pytest.mark.parametrize(
+    ("run", "answer", "at"),
+    [
+        (ct.kmedoids([1, 2, 3, 10, 11, 15], 2), "medoids X1, X4, cost 7", None),
+        (JOINS, "{X4,X5} at 3", 2), (ROLES, "isn't border", "X1"),
+        (ROLES, "Cluster 1: X1,X2,X3; no noise", None), (ROLES, "{X1,X2,X3}; noise: none", None),
+        (SQUARE, "{X1 X2} {X3}", None),
+        (ct.agglomerative(ct.from_distances([[2], [6, 5], [10, 9, 4], [9, 8, 5, 3]])), "((((2,5),3),4),1)", None),
+    ],
+)  # fmt: skip
+def test_no_part_of_an_answer_is_passed_over(run, answer, at):
+    with pytest.raises(ct.InputError):
+        ct.check(run, answer, at)
+
+
+def test_names_beside_numbers_count():
+    def status(run, key, answer):
+        return ct.question(run).mark({key: answer}).parts[key].status
+
+    line, three = ct.kmeans([0, 2, 5], 2, [0, 2]), ct.agglomerative([0, 2, 5])
+    assert status(line, "distances 1", "X3: 5, 3; X1: 0, 2; X2: 2, 0") == "right"
+    assert status(line, "distances 1", "X3: 0, 2; X2: 2, 0; X1: 5, 3") == "wrong"
+    assert status(three, "distances", "d(X2,X3) = 3, d(X1,X2) = 2, d(X1,X3) = 5") == "right"
+    assert status(three, "distances", "d(X2,X3) = 2, d(X1,X2) = 5, d(X1,X3) = 3") == "wrong"
+    assert status(JOINS, "update 1", "X5: 3, X4: 8, X3: 18") == "blank"

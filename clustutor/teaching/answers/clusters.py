@@ -35,7 +35,7 @@ class Clusters(Form):
         return self.of_labels(np.array([_label_text(label) for label in labels]))
 
     def of_labels(self, words: Array) -> Ints:
-        inside = ~np.isin(words, ["-1", "noise"])
+        inside = ~np.isin(words, ["-1", "noise", "n", "outlier"])
         found = np.full(len(self.data), NOISE)
         found[inside] = np.unique(words[inside], return_inverse=True)[1]
         return found
@@ -69,14 +69,24 @@ class Clusters(Form):
                     noise += [item for item in group if item != "noise"]
                 else:
                     groups.append(group)
-        clusters = [rows for rows in rows_in(self.data, [*groups, noise])[:-1] if rows]
+        *clusters, noisy = rows_in(self.data, [*groups, noise])
+        clusters = [rows for rows in clusters if rows]
         said_none = {"no", "none", "nothing", "empty", "noise"} & set(reading.words)
         if not clusters and reading.words and not said_none:
             raise UnreadableError("")
         labels = np.full(len(self.data), NOISE)
         for cluster, rows in enumerate(clusters):
             labels[rows] = cluster
+        said = [*reading.words, *(word for each in reading.statements for word in each.label.words)]
+        unplaced = np.setdiff1d(np.flatnonzero(labels == NOISE), noisy)
+        if "noise" in said and clusters and len(unplaced):
+            name = self.data.name(unplaced[0])
+            raise UnreadableError(f"It has {name} in no cluster, and not among the noise.")
         return labels
+
+    def left_out(self, labels: Ints) -> UnreadableError:
+        name = self.data.name(int(np.argmax(labels == NOISE)))
+        return UnreadableError(f"It leaves out {name}, and every point is in a cluster.")
 
     def groups_in(self, items: Sequence[Item]) -> list[list[Item]]:
         """Each bracket is a group, and so is whatever stands outside them all."""

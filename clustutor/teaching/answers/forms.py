@@ -168,6 +168,8 @@ class Names(Form):
         return f"names, such as {some_names(self.data)}"
 
     def read(self, reading: Reading) -> Ints:
+        if {"border", "core"} <= set(reading.words):
+            raise UnreadableError("")  # a sentence about a role, and no list of points
         if len({each.label.words for each in reading.statements if each.items}) > 1:
             raise UnreadableError("")  # several sets, each with a label of its own
         rows = flagged(self.data, reading)
@@ -209,8 +211,11 @@ class Word(Form):
         return listed(self.options, last="or")
 
     def read(self, reading: Reading) -> str:
-        words = [word for word in reading.words if word in self.options]
-        if len(words) != 1 or any(isinstance(leaf, Typed) for leaf in reading.leaves):
+        """A remark in brackets, or a cluster's number, may follow the word."""
+        items = [item for item in reading.items if not isinstance(item, Group)] or reading.leaves
+        words = [item for item in items if isinstance(item, str) and item in self.options]
+        has_number = any(isinstance(item, Typed) for item in items) and "cluster" not in items
+        if len(words) != 1 or has_number:
             raise UnreadableError("")
         return words[0]
 

@@ -32,6 +32,7 @@ FITTED = ("negative_outlier_factor_", "decision_scores_", "labels_")  # of sciki
 HEDGES = {
     "not", "or", "over", "under", "above", "below", "than", "between", "times", "plus", "half",
     "twice", "squared", "thousand", "million", "percent", "log", "pi", "nan", "inf", "except",
+    "isn", "aren", "can", "cannot", "doesn", "never", "neither", "nor", "maybe",
 }  # fmt: skip
 
 
@@ -78,6 +79,15 @@ class Reading:
         return leaves(self.items)
 
     @property
+    def names(self) -> list[str]:
+        """Each point that is named, in a label or among the items, in order."""
+        found: list[str] = []
+        for statement in self.statements:
+            among_items = [leaf.text for leaf in leaves(statement.items) if isinstance(leaf, Name)]
+            found += [*statement.label.points, *among_items]
+        return found
+
+    @property
     def words(self) -> list[str]:
         return [leaf for leaf in self.leaves if isinstance(leaf, str)]
 
@@ -88,6 +98,10 @@ def leaves(items: Iterable[Item]) -> list[Item]:
     for item in items:
         found += leaves(item.items) if isinstance(item, Group) else [item]
     return found
+
+
+def depth_of(items: Iterable[Item]) -> int:
+    return max((1 + depth_of(item.items) for item in items if isinstance(item, Group)), default=0)
 
 
 def readings(answer: object, data: Dataset | None) -> list[Reading]:
@@ -174,7 +188,7 @@ def _typed(text: str, data: Dataset | None, comma: str) -> list[Statement]:
     label = Label()
     links: list[list[Token]] = []
     piece: list[Token] = []
-    depth, found = 0, tokens(text, data, comma)
+    depth, found = 0, _with_ties(_with_numbered_points(tokens(text, data, comma), data))
     for token in found:
         depth += (token.text in BRACKETS) - (token.text in BRACKETS.values())
         copula = token.text in ("is", "are", "equals") and not _ends_in_bare_name(piece)
@@ -190,6 +204,35 @@ def _typed(text: str, data: Dataset | None, comma: str) -> list[Statement]:
         piece = []
     statements.append(_statement(label, [*links, piece]))
     return [each for each in statements if each.items or each.label != Label()]
+
+
+def _with_numbered_points(found: list[Token], data: Dataset | None) -> list[Token]:
+    """In sets such as {1, 2} {3}, 3 stands for X3. On a line, it is the point at 3."""
+    if data is None or len(data.columns) == 1 or [each.text for each in found].count("{") < 2:
+        return found
+    opened, named = [""], []
+    for token in found:
+        if token.text in BRACKETS:
+            opened.append(token.text)
+        elif token.text in BRACKETS.values() and len(opened) > 1:
+            opened.pop()
+        is_point = opened[-1] == "{" and token.kind == "number" and f"X{token.text}" in data
+        named.append(replace(token, kind="name", text=f"X{token.text}") if is_point else token)
+    return named
+
+
+def _with_ties(found: list[Token]) -> list[Token]:
+    """In a ranking such as X4 > X1 = X3, the equals sign joins two places and labels nothing."""
+    if not any(token.text == ">" for token in found):
+        return found
+    return [
+        replace(token, text=">") if token.text == "=" and _joins_names(found, at) else token
+        for at, token in enumerate(found)
+    ]
+
+
+def _joins_names(found: list[Token], at: int) -> bool:
+    return [token.kind for token in found[max(at - 1, 0) : at + 2 : 2]] == ["name", "name"]
 
 
 def _ends_in_bare_name(piece: list[Token]) -> bool:

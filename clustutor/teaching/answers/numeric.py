@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core.arrays import Floats
-from ...core.checks import counted
+from ...core.checks import counted, listed
 from ...core.dataset import Dataset
 from ...core.formula import show
 from .clusters import matching_order
 from .forms import Form
-from .grammar import Group, Item, Name, Reading, leaves
+from .grammar import Group, Item, Name, Reading, depth_of, leaves
 from .tokens import UnreadableError
 from .typed import Typed
 
@@ -124,6 +124,8 @@ class Number(Numeric):
     example = "a number, such as 1.28"
 
     def read(self, reading: Reading) -> Given:
+        if sum(isinstance(leaf, Name) for leaf in reading.leaves) > 1:
+            raise UnreadableError("It names points as well as a number. Give one at a time.")
         return [_exactly(numbers_in(reading.items), 1)]
 
 
@@ -142,7 +144,9 @@ class Numbers(Numeric):
         return f"{counted(len(self.names), self.what)}, such as {sample}{more}"
 
     def read(self, reading: Reading) -> Given:
-        if any(isinstance(leaf, Name) for leaf in reading.leaves):
+        if any(isinstance(leaf, Name) for leaf in reading.leaves) or len(set(reading.names)) > 1:
+            raise UnreadableError("Give the numbers alone, in order.")
+        if depth_of(reading.items) > 2:  # a tree, and no list
             raise UnreadableError("")
         cells = _exactly(numbers_in(reading.items), len(self.names))
         return [cells, cells[::-1]] if self.either_way else [cells]
@@ -217,6 +221,15 @@ class Table(Numeric):
     def read(self, reading: Reading) -> Given:
         shape = len(self.rows), len(self.columns)
         cells = _exactly(numbers_in(reading.items), shape[0] * shape[1])
+        in_braces = [item for item in reading.items if isinstance(item, Group) and item.unordered]
+        if shape[1] > 1 and len(in_braces) > 1 and not reading.named:  # sets, and not rows
+            raise UnreadableError("")
+        if order := list(dict.fromkeys(name for name in reading.names if name in self.rows)):
+            if len(order) < len(self.rows):
+                raise UnreadableError("Name every row, or none.")
+            if order != list(self.rows):
+                lines = np.array(cells).reshape(shape)
+                return [lines[[order.index(name) for name in self.rows]].ravel().tolist()]
         turned = np.array(cells).reshape(shape[::-1]).T.ravel().tolist()
         return [cells] if self.clusters == 0 else [cells, turned]
 
@@ -259,6 +272,12 @@ class Triangle(Numeric):
 
     def read(self, reading: Reading) -> Given:
         n = len(self.names)
+        pairs = [statement.label.points for statement in reading.statements]
+        if pairs and all(len(pair) == 2 and set(pair) <= set(self.names) for pair in pairs):
+            return [self._by_pair(reading)]
+        order = list(dict.fromkeys(reading.names))
+        if order != [name for name in self.names if name in order]:
+            raise UnreadableError(f"Give the rows in the order {listed(self.names)}.")
         cells = _exactly(numbers_in(reading.items), n * n, n * (n - 1) // 2, n * (n + 1) // 2)
         if len(cells) == n * n:
             return [cells]
@@ -272,6 +291,14 @@ class Triangle(Numeric):
         if len(set(widths)) > 1:  # the rows say which triangle it is
             return ways[:1] if widths[0] < widths[-1] else ways[1:]
         return ways
+
+    def _by_pair(self, reading: Reading) -> Cells:
+        """Such as d(X1, X2) = 2, d(X1, X3) = 6."""
+        cells: Cells = [None] * len(self.names) ** 2
+        for statement in reading.statements:
+            a, b = map(self.names.index, statement.label.points)
+            (cells[a * len(self.names) + b],) = _exactly(numbers_in(statement.items), 1)
+        return cells
 
     def is_whole(self, given: Given) -> bool:
         has = np.reshape([typed is not None for typed in given[0]], (len(self.names), -1))

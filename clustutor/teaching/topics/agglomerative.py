@@ -4,18 +4,22 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import RandomState
 
 from ...algorithms.clustering.agglomerative import LINKAGES, ON_SQUARES, agglomerative
 from ...core.arrays import Floats, Ints
+from ...core.dataset import Dataset
 from ...core.metrics import EUCLIDEAN
 from ...core.run import Result
 from ...core.tree import Tree
-from ..answers.forms import Names, braced, some_names
+from ..answers.clusters import Clusters
+from ..answers.forms import Form, braced, rows_in, some_names
+from ..answers.grammar import Reading
 from ..answers.numeric import Numbers
+from ..answers.tokens import UnreadableError
 from ..mistakes import WRONG_METRICS, Mistake, replacing
 from ..parts import DeadEndError, Earlier, Guide, Part, Slot
 from ..rounding import places
@@ -87,6 +91,8 @@ def asks(run: Any, at: At) -> Iterator[Part]:
         part = replace(part, guide=partial(Merging, run, part.key))
         fixed = run.linkage == "single" and part.key.startswith("height")  # whatever the ties
         yield replace(part, possible=lambda _: False) if fixed else part
+    if at is not None:
+        yield replace(merge_part(run, turn_of(run, at)), alone=False)
 
 
 def _owners(count: int, earlier: Earlier) -> Ints:
@@ -94,21 +100,40 @@ def _owners(count: int, earlier: Earlier) -> Ints:
     return Tree(count, merges).owners(len(merges))
 
 
+class Merged(NamedTuple):
+    """What a learner says of a merge."""
+
+    rows: Ints
+    sides: list[Ints]  # if the two were given apart
+
+
 @dataclass(frozen=True)
-class Merge(Names):
+class Merge(Form):
     """The two clusters that merge. All their points may be named, or one of each."""
+
+    data: Dataset
 
     @property
     def example(self) -> str:  # type: ignore[override]
         first, second = some_names(self.data), some_names(self.data, 2, 1)
         return f"the two clusters, such as {{{first}}} {{{second}}}"
 
-    def fits(self, given: Ints, value: Any) -> bool:
-        one_of_each = len(given) == 2 and all(np.isin(given, side).any() for side in value)
-        return one_of_each or np.array_equal(given, np.union1d(*value))
+    def read(self, reading: Reading) -> Merged:
+        clusters = Clusters(self.data)
+        groups = [group for group in clusters.groups_in(reading.items) if group]
+        sides = [np.array(rows) for rows in rows_in(self.data, groups) if rows]
+        if len(sides) not in (1, 2):
+            raise UnreadableError("")
+        return Merged(np.sort(np.concatenate(sides)), sides if len(sides) == 2 else [])
 
-    def suspect(self, given: Ints, value: Any) -> int | None:
-        return None
+    def fits(self, given: Merged, value: tuple[Ints, Ints]) -> bool:
+        rows, sides = given
+        one_of_each = len(rows) == 2 and all(np.isin(rows, side).any() for side in value)
+        are_ours = all(any(np.isin(side, ours).all() for ours in value) for side in sides)
+        return are_ours and (one_of_each or np.array_equal(rows, np.union1d(*value)))
+
+    def carried(self, given: Merged, value: tuple[Ints, Ints]) -> Ints:
+        return given.rows
 
     def show(self, value: Any) -> str:
         return " ".join(braced(self.data, side) for side in value)
@@ -128,8 +153,8 @@ def merge_part(run: Any, turn: int) -> Part:
         touched = np.unique(_owners(count, earlier)[theirs]).tolist()
         return (touched[0], touched[1]) if len(touched) == 2 else pair
 
-    def adopt(pair: Pair, given: Ints, just_tied: list[Iterable[Pair]], earlier: Earlier) -> Pair:
-        theirs = put(pair, given, earlier)
+    def adopt(pair: Pair, given: Merged, just_tied: list[Iterable[Pair]], earlier: Earlier) -> Pair:
+        theirs = put(pair, given.rows, earlier)
         return theirs if theirs in just_tied[0] else pair
 
     slot, working = Slot("merge", turn, sides, put, adopt), lambda: run.steps[2 * turn - 1].working

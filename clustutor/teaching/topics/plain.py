@@ -215,19 +215,19 @@ SCORES = Topic((), score_asks, score_parts, causes=sorted_upward)
 class Cost(Number):
     def read(self, reading: Reading) -> Given:
         """One number in a list is the one centre of a run in one column."""
-        if isinstance(reading.raw, list | np.ndarray) and not reading.named:
+        if reading.names or (isinstance(reading.raw, list | np.ndarray) and not reading.named):
             raise UnreadableError("")
         return super().read(reading)
 
 
 @dataclass(frozen=True)
 class Partition(Clusters):
-    """Clusters that hold every point. Numbers that name only some points are not meant as this."""
+    """Clusters that hold every point."""
 
     def read(self, reading: Reading) -> Ints:
         labels = super().read(reading)
-        if (labels < 0).any() and numbers_in(reading.items) and not reading.named:
-            raise UnreadableError("")
+        if (labels < 0).any() and len(numbers_in(reading.items)) != len(labels):
+            raise self.left_out(labels)
         return labels
 
 

@@ -13,7 +13,7 @@ from ...core.formula import show
 from ...core.tree import Tree
 from ..answers.clusters import CLUSTER_WORDS, Clusters, same_partition
 from ..answers.forms import Form, braced, rows_in
-from ..answers.grammar import Group, Item, Reading, leaves
+from ..answers.grammar import Group, Item, Reading, depth_of, leaves
 from ..answers.numeric import Number, Numbers, numbers_in
 from ..answers.tokens import UnreadableError
 from ..answers.typed import Typed
@@ -119,8 +119,19 @@ class Cut(Clusters):
     def read(self, reading: Reading) -> Ints:
         labels, count = super().read(reading), len(self.data)
         trivial = not self.k and count > 2 and labels.max() + 1 in (1, count)
-        if labels.min() < 0 and numbers_in(reading.items) or trivial or _depth(reading.items) > 2:
+        if labels.min() < 0 and numbers_in(reading.items) or trivial or depth_of(reading.items) > 2:
             raise UnreadableError("")
+        return self._completed(labels) if labels.min() < 0 else labels
+
+    def _completed(self, labels: Ints) -> Ints:
+        """The points that were left out are each alone, or are the second of two clusters."""
+        rest, given = np.flatnonzero(labels < 0), int(labels.max()) + 1
+        if self.k == given + len(rest):
+            labels[rest] = given + np.arange(len(rest))
+        elif (self.k, given) == (2, 1):
+            labels[rest] = 1
+        else:
+            raise self.left_out(labels)
         return labels
 
     def _cut(self, value: Tree, given: Ints | None = None) -> Ints:
@@ -142,10 +153,6 @@ class Cut(Clusters):
 
     def answer(self, value: Any) -> object:
         return super().answer(self._cut(value))
-
-
-def _depth(items: Any) -> int:
-    return max((1 + _depth(item.items) for item in items if isinstance(item, Group)), default=0)
 
 
 def turn_of(run: Any, at: At) -> int:
