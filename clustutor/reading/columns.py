@@ -14,7 +14,7 @@ from .cells import Cells, decimal_mark, is_missing, is_plain, looks_numeric, num
 from .roles import Roles, features
 from .sheet import Sheet
 
-SUMMARIES = {"total", "totals", "grand total", "sum", "average", "合计", "总计"}
+SUMMARIES = {"total", "totals", "grand total", "sum", "average", "mean", "median", "合计", "总计"}
 
 
 def dataset(sheet: Sheet, roles: Roles, missing: str, decimal: str | None) -> Dataset:

@@ -27,7 +27,7 @@ CLASS = re.compile(
 GRADE = re.compile(r"[<>]=?\d+|\d+ ?(\+|-\d+|(or )?more)|more")  # among numbers, such as 5more
 UNITS_OF_STUDY = {
     "subject", "individual", "instance", "student", "item", "record", "observation", "obs",
-    "sample", "case", "row", "example", "customer", "person", "data point", "i",
+    "sample", "case", "row", "example", "customer", "person", "data point", "i", "pt", "sr", "sl",
 }  # fmt: skip
 ALWAYS_NAMES = {"name", "id"}
 

@@ -18,6 +18,7 @@ BROKEN_POINT = re.compile(
     r"[(\[][^()\[\]\n]*(\d[^()\[\]\n]*[,;]|[,;][^()\[\]\n]*\d)[^()\[\]\n]*[)\]]?"
 )
 LIST = re.compile(r"[{\[(]([-+−–\d.,; ]+)[}\])]")
+WRAPPED = re.compile(r"([-−–\d. ]+,){5,} *")  # a line of a list that goes on
 LABELLED = re.compile(r"\s*([^\W\d]\w*)(\s*[:=]\s*|\s+)([-+−–\d][-+−–\d.,;\s]*)")
 Row = tuple[int, list[object]]  # with the number that its author sees
 
@@ -39,7 +40,7 @@ def split(text: str) -> Rows:
     sample = ([line for line in lines if not line.startswith("#")] or lines)[:200]
     try:
         for separator in SEPARATORS:
-            cut = [len(cells) > 1 for _, cells in _cut(sample, separator)]
+            cut = [_is_cut(cells, separator) for _, cells in _cut(sample, separator)]
             if 2 * sum(cut) >= len(cut) and any(cut[-2:]):
                 break
         else:
@@ -47,6 +48,12 @@ def split(text: str) -> Rows:
         return Rows(filled(_cut(io.StringIO(text), separator)), separator)
     except csv.Error as error:
         raise InputError(f"The text is not a table ({error}). Look for a stray quote.") from None
+
+
+def _is_cut(cells: list[str], separator: str) -> bool:
+    """In 1,72 65 the comma is a decimal mark, and the space is the separator."""
+    has_two_numbers = any(re.fullmatch(r"\d+ +[-−]?\d+", cell) for cell in cells[1:])
+    return len(cells) > 1 and not (separator == "," and has_two_numbers)
 
 
 def filled(rows: Iterable[tuple[int, Iterable[object]]]) -> list[Row]:
@@ -93,13 +100,16 @@ def _printed_points(text: str) -> Rows | None:
 def _list_of_numbers(text: str) -> Rows | None:
     """One line, such as "Given {2, 4, 10}, k = 2" or "Cluster the data 2, 4 and 10"."""
     line = text.strip()
+    if not line.endswith(",") and all(WRAPPED.fullmatch(each) for each in line.splitlines()[:-1]):
+        line = " ".join(line.splitlines())
     if len(line.splitlines()) > 1 or not re.search(r"\d[\s,;]+[-−–]?\d", line):
         return None
     bracketed = LIST.findall(line)
     numbers = bracketed[0] if len(bracketed) == 1 else re.sub(r"^([^\W\d]\w*[\s,:=]+)+", "", line)
     joint = next((mark for mark in ";," if f"{mark} " in numbers), " ")
     rows = split(re.sub(r"[,;]? and ", f"{joint} ", numbers).rstrip("."))
-    if not all(looks_numeric(cell) for _, cells in rows.numbered for cell in cells):
+    may_be_pairs = rows.separator == " " and "," in numbers
+    if may_be_pairs or not all(looks_numeric(cell) for _, cells in rows.numbered for cell in cells):
         raise InputError(
             f"{quoted(line)} is not a plain list of numbers. Write 2, 4, 10 for points on a line, "
             "or put each point in brackets: (1, 2) (3, 4)."

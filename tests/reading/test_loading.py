@@ -39,6 +39,7 @@ SAVED = {
     "pairs with decimal commas": b"a = (1,5; 2)\nb = (3; -4)\nc = (5; 6,25)",
     "labelled lines": b"a: 1.5, 2\nb: 3, -4\nc: 5, 6.25",
     "names set off by a space": b"a 1.5, 2\nb 3, -4\nc 5, 6.25",
+    "spaces and decimal commas": b"name x y\na 1,5 2\nb 3,0 -4\nc 5,0 6,25",
     "en dash": "a(1.5,2), b(3,–4), c(5,6.25)".encode(),
     "across": b"   a  b  c\nx 1.5 3 5\ny 2 -4 6.25\n",
     "across, with a corner": b"point,a,b,c\nx,1.5,3,5\ny,2,-4,6.25\n",
@@ -279,3 +280,7 @@ def test_far_formatting_hidden_sheets_and_formulas(tmp_path):
 
 def test_brackets_in_a_header_are_not_points():
     assert ct.load("Size (1),Size (2)\n1,2\n3,5\n").columns == ("Size (1)", "Size (2)")
+
+
+def test_a_list_that_wraps():
+    assert ct.load("2, 4, 10, 12, 3,\n20, 30, 11, 25, 7").points.shape == (10, 1)

@@ -129,3 +129,11 @@ def test_the_other_side_of_a_tie_is_right_all_the_way_down():
     answers = {"merge 1": "{X2} {X3}", "height 2": 4, "merge 2": "{X1} {X2 X3}", "height 3": 7}
     marked = ct.question(ct.agglomerative([0, 2, 4, 7], "complete")).mark(answers)
     assert {statuses(marked)[key] for key in answers} == {"right"}
+
+
+def test_a_threshold_and_a_membership_are_followed_through():
+    cut = ct.question(ct.threshold(ct.distance_outliers([1, 2, 4, 8, 20], 2)))
+    assert statuses(cut.mark({"threshold": 3, "outliers": "X5, X4"}))["outliers"] == "follows"
+    fuzzy = ct.question(ct.fuzzy_cmeans([1, 2, 4, 8, 9], 2, init=[2, 8], max_rounds=1))
+    marked = fuzzy.mark({"membership X3": "0.67", "centres": "1.98, 8.25"})
+    assert statuses(marked)["centres"] == "follows"

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from catalogue import FIVE
 from scipy.cluster.hierarchy import linkage
 
 import clustutor as ct
@@ -180,6 +181,11 @@ SQUARE = ct.kmeans([(1, 1), (2, 1), (8, 8), (9, 8)], 2)
         (ROLES, "border point of cluster 1", "core point of cluster 1", "X1"),
         (ROLES, "border (neighbour of core X2)", "noise", "X1"),
         (ct.agglomerative([(0, 0), (1, 0), (3, 0), (7, 0)]), "{1, 2, 4}", "{1, 2, 3}", None),
+        (ROLES, "Cluster 1: X1, X2, X3; Outliers: X4", "Cluster 1: X1 X2; Outliers: X3 X4", None),
+        (ct.distance_outliers([1, 2, 4, 8, 20], 2), "2-distance = 16", "k-dist = 14", "X5"),
+        (ct.optics([1, 2, 4, 8, 9], 2), "∞", "reachability = 1", "X1"),
+        (ct.optics([(0, 0), (1, 0), (3, 0), (7, 0)], 2), "1,2,3,4", "1,3,2,4", None),
+        (JOINS, "h2 = 3, h1 = 1, h3 = 5, h4 = 10", "h2 = 1, h1 = 3, h3 = 5, h4 = 10", None),
         (ROLES, "1 1 1 N", "1 1 N N", None), (SQUARE, "{1,2},{3,4}", "{1,3},{2,4}", None),
         (ct.diana([0, 1, 8, 9, 10], k=2), "{X1,X2}", "{X1,X3}", None),
     ],
@@ -195,7 +201,7 @@ def test_shorthand_is_judged(run, right, wrong, at):
         (JOINS, "{X4,X5} at 3", 2), (ROLES, "isn't border", "X1"),
         (ROLES, "Cluster 1: X1,X2,X3; no noise", None), (ROLES, "{X1,X2,X3}; noise: none", None),
         (SQUARE, "{X1 X2} {X3}", None),
-        (ct.agglomerative(ct.from_distances([[2], [6, 5], [10, 9, 4], [9, 8, 5, 3]])), "((((2,5),3),4),1)", None),
+        (ct.agglomerative(FIVE), "((((2,5),3),4),1)", None),
     ],
 )  # fmt: skip
 def test_no_part_of_an_answer_is_passed_over(run, answer, at):
@@ -213,3 +219,11 @@ def test_names_beside_numbers_count():
     assert status(three, "distances", "d(X2,X3) = 3, d(X1,X2) = 2, d(X1,X3) = 5") == "right"
     assert status(three, "distances", "d(X2,X3) = 2, d(X1,X2) = 5, d(X1,X3) = 3") == "wrong"
     assert status(JOINS, "update 1", "X5: 3, X4: 8, X3: 18") == "blank"
+    rand = m.rand([[5, 1, 0], [1, 4, 1], [2, 0, 3]])  # from Manning's textbook
+    assert status(rand, "pairs", "TP=20, FP=20, FN=24, TN=72") == "right"
+    assert status(rand, "pairs", "TP=20, FP=24, FN=20, TN=72") == "wrong"
+
+
+def test_no_number_is_right_for_what_is_undefined():
+    run = ct.optics([1, 2, 4, 20], 2, eps=3)
+    assert not ct.check(run, "16.0", "X4", what="core distance")

@@ -14,6 +14,7 @@ from .grammar import Group, Item, Name, Reading, leaves
 from .tokens import UnreadableError
 from .typed import Typed
 
+NOISE_WORDS = ("noise", "outlier", "outliers")
 CLUSTER_WORDS = ("labels", "cluster", "clusters", "entry", "noise")
 
 
@@ -35,7 +36,7 @@ class Clusters(Form):
         return self.of_labels(np.array([_label_text(label) for label in labels]))
 
     def of_labels(self, words: Array) -> Ints:
-        inside = ~np.isin(words, ["-1", "noise", "n", "outlier"])
+        inside = ~np.isin(words, ["-1", "n", *NOISE_WORDS])
         found = np.full(len(self.data), NOISE)
         found[inside] = np.unique(words[inside], return_inverse=True)[1]
         return found
@@ -65,8 +66,8 @@ class Clusters(Form):
         noise: list[Item] = []
         for statement in reading.statements:
             for group in self.groups_in(statement.items):
-                if "noise" in statement.label.words or "noise" in group:
-                    noise += [item for item in group if item != "noise"]
+                if any(word in NOISE_WORDS for word in [*statement.label.words, *group]):
+                    noise += [item for item in group if item not in NOISE_WORDS]
                 else:
                     groups.append(group)
         *clusters, noisy = rows_in(self.data, [*groups, noise])
@@ -79,7 +80,7 @@ class Clusters(Form):
             labels[rows] = cluster
         said = [*reading.words, *(word for each in reading.statements for word in each.label.words)]
         unplaced = np.setdiff1d(np.flatnonzero(labels == NOISE), noisy)
-        if "noise" in said and clusters and len(unplaced):
+        if set(NOISE_WORDS) & set(said) and clusters and len(unplaced):
             name = self.data.name(unplaced[0])
             raise UnreadableError(f"It has {name} in no cluster, and not among the noise.")
         return labels

@@ -12,7 +12,7 @@ from ...core.dataset import Dataset
 from ...core.formula import show
 from .clusters import matching_order
 from .forms import Form
-from .grammar import Group, Item, Name, Reading, depth_of, leaves
+from .grammar import Group, Item, Label, Name, Reading, depth_of, leaves
 from .tokens import UnreadableError
 from .typed import Typed
 
@@ -136,6 +136,7 @@ class Numbers(Numeric):
     names: Sequence[str]
     what: str = "number"
     either_way: bool = False  # it may be given backward
+    symbols: Sequence[Sequence[str]] = ()  # for each number, the labels that it may have
 
     @property
     def example(self) -> str:  # type: ignore[override]
@@ -149,7 +150,20 @@ class Numbers(Numeric):
         if depth_of(reading.items) > 2:  # a tree, and no list
             raise UnreadableError("")
         cells = _exactly(numbers_in(reading.items), len(self.names))
+        labels = [statement.label for statement in reading.statements]
+        if len(labels) == len(cells) > 1 and len(set(labels)) > 1:
+            return [[cells[at] for at in self._order(labels)]]
         return [cells, cells[::-1]] if self.either_way else [cells]
+
+    def _order(self, labels: list[Label]) -> list[int]:
+        """Where each of our numbers is, among some that have a label each."""
+        words = [label.words[-1] if label.words else "" for label in labels]
+        known = [at for own in self.symbols for at, word in enumerate(words) if word in own]
+        if len(known) == len(set(words)) == len(labels):
+            return known
+        if self.symbols or any(label.number is None for label in labels):
+            raise UnreadableError("Give the numbers alone, in order.")
+        return sorted(range(len(labels)), key=lambda at: labels[at].number or 0)
 
     def where(self, cell: int) -> str:
         return self.names[cell]

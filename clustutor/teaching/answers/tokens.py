@@ -16,10 +16,11 @@ NUMBERS = {
     "decimal": rf"(?:\d+,\d+(?![,.]\d)|\d+\.\d+|\d+|\.\d+){EXPONENT}",
     "thousands": rf"(?:\d{{1,3}}(?:,\d{{3}})+(?!\d)(?:\.\d+)?|\d+\.\d+|\d+|\.\d+){EXPONENT}",
 }
+K_DISTANCE = re.compile(r"(?i)\b(?:(?:\d+-|k[-_ ]?)dist(?:ance)?|dist_?(?:k|\d+))\b")
 SPELLINGS = str.maketrans({
     "−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "≈": "=", "~": " ", "²": "^2", "³": "^3",
     "½": " 1/2", "⅓": " 1/3", "⅔": " 2/3", "¼": " 1/4", "¾": " 3/4", "√": " sqrt ", "、": ",",
-    "。": ".", "∅": "{}", "→": ">", "\r": "", "⟨": "(", "⟩": ")",
+    "。": ".", "∅": "{}", "∞": " inf ", "→": ">", "\r": "", "⟨": "(", "⟩": ")",
 })  # fmt: skip
 SIGNS = r"->|\*\*|[-+*/^%=:,;|>&(){}\[\]\n]"
 IGNORED = r"""[\s.'"`$!?‘’“”]"""
@@ -49,7 +50,7 @@ def point_named(data: Dataset | None, word: str) -> str | None:
 def tokens(text: str, data: Dataset | None, comma: str) -> list[Token]:
     if len(text) > MAX_LENGTH:
         raise UnreadableError("That answer is too long to read.")
-    text = _normal(text)
+    text = K_DISTANCE.sub("k-distance", _normal(text))
     odd = _odd_names(text, data)
     names = "|".join(map(re.escape, sorted(odd, key=len, reverse=True))) or "(?!)"
     pattern = re.compile(

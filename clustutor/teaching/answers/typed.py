@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from math import isfinite
 
 from .tokens import UnreadableError
 
@@ -36,7 +37,7 @@ class Typed:
 
     def rounds_from(self, right: float, margins: float = 1) -> bool:
         allowed = margins * self.margin * (1 + 1e-9) + 2e-7 * abs(right)
-        return abs(self.value - right) <= max(allowed, 1e-12)
+        return isfinite(right) and abs(self.value - right) <= max(allowed, 1e-12)
 
     def fits(self, right: float) -> bool:
         """Whether this is the right value, rounded. A lone digit must be within 1% of it."""
@@ -45,7 +46,8 @@ class Typed:
 
     def is_near(self, right: float) -> bool:
         """Whether it is near enough for rounding on the way to be an excuse."""
-        return abs(self.value - right) <= FAR * abs(right) + self.margin * (1 + 1e-9)
+        allowed = FAR * abs(right) + self.margin * (1 + 1e-9)
+        return isfinite(right) and abs(self.value - right) <= allowed
 
     def is_beside(self, right: float) -> bool:
         """Whether this is the right value rounded either up or down, at two decimals or more."""

@@ -56,7 +56,8 @@ def by_cluster(entry: str) -> Callable[[Any, At], Iterator[Part]]:
 
 def pair_parts(run: Any, at: At) -> Iterator[Part]:
     yield from counts_part(run)
-    form = Numbers(["together in both", "same class only", "same cluster only", "apart in both"])
+    names = ["together in both", "same class only", "same cluster only", "apart in both"]
+    form = Numbers(names, symbols=[("f11", "tp"), ("f10", "fn"), ("f01", "fp"), ("f00", "tn")])
     what = "the counts of pairs together in both, in class only, in cluster only, and in neither"
     yield Part("pairs", what, form, Slot("pairs"), run.working)
     yield value_part(run)

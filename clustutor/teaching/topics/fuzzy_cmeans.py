@@ -1,6 +1,7 @@
 """Fuzzy c-means, and the other methods that share a point among the clusters."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -57,9 +58,22 @@ def fuzzy_parts(run: Any, at: At) -> Iterator[Part]:
 
 def soft_parts(run: Any, at: At) -> Iterator[Part]:
     for name in run.data.names if at is None else [at]:
-        yield next(asks(run, name))
+        part = next(asks(run, name))
+        is_noted = run.trace.positions("memberships", run.rounds)
+        yield replace(part, source=_largest(run, run.data.row(name))) if is_noted else part
     if at is None:
         yield centres_part(run)
+
+
+def _largest(run: Any, row: int) -> Slot:
+    def put(table: Floats, theirs: float, earlier: Earlier) -> Floats:
+        """The other memberships share what is left, as they did before."""
+        changed, largest = table.copy(), table[row].argmax()
+        others = np.delete(table[row], largest) + 1e-300
+        changed[row] = np.insert(others / others.sum() * (1 - theirs), largest, theirs)
+        return changed
+
+    return Slot("memberships", run.rounds, lambda table, _: table[row].max(), put)
 
 
 def _distances_part(run: Any, name: str) -> Part:

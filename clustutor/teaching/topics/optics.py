@@ -10,8 +10,9 @@ from numpy.random import RandomState
 from ...algorithms.clustering.optics import optics
 from ...core.arrays import Floats, Ints
 from ...core.run import Values
-from ..answers.forms import Names, points_in, rows_in, some_names
-from ..answers.grammar import Group, Reading
+from ..answers.forms import Names, Word, points_in, rows_in, some_names
+from ..answers.grammar import Group, Name, Reading
+from ..answers.numeric import numbers_in
 from ..answers.tokens import UnreadableError
 from ..mistakes import Mistake, replacing
 from ..parts import DeadEndError, Guide, Part
@@ -34,7 +35,11 @@ class Order(Names):
         return f"the points in order, such as {some_names(self.data)} ..."
 
     def read(self, reading: Reading) -> Ints:
-        (rows,) = rows_in(self.data, [points_in(self.data, reading.items)])
+        items = points_in(self.data, reading.items)
+        numbered = [f"X{typed.text}" for typed in numbers_in(items) if typed]
+        if sorted(numbered) == sorted(self.data.names):  # 1, 3, 2 for X1, X3, X2
+            items = [*map(Name, numbered)]
+        (rows,) = rows_in(self.data, [items])
         if len(rows) != self.count or any(isinstance(item, Group) for item in reading.items[1:]):
             raise UnreadableError("")
         return np.array(rows)
@@ -50,6 +55,19 @@ class Order(Names):
 
     def answer(self, value: Ints) -> object:
         return self.data.named(value)
+
+
+class Undefined(Word):
+    """The reachability of a point that nothing reached. A number is wrong for it."""
+
+    def __init__(self) -> None:
+        super().__init__(["undefined", "inf", "infinity", "infinite"])
+
+    def read(self, reading: Reading) -> str:
+        return "a number" if any(numbers_in(reading.items)) else super().read(reading)
+
+    def fits(self, given: str, value: str) -> bool:
+        return given in self.options
 
 
 class AlongOrder(Guide):
@@ -79,6 +97,8 @@ def asks(run: Any, at: At) -> Iterator[Part]:
         yield from (order_part(run, len(run.data), "order", "the order"), clusters_part(run))
     elif run.came_from[run.data.row(at)] < 0:
         yield _core_distance(run, at)
+        what, words = f"the reachability of {at}", ("reachability", "reach")
+        yield Part(f"reachability {at}", what, Undefined(), lambda _: "undefined", words=words)
         return
     yield numbers_by_point(
         run, at, "reachability", "reachability", "reach", ("reachability", "reach")

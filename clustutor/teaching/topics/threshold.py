@@ -14,7 +14,7 @@ from ...core.run import Result
 from ...core.working import Block
 from ..answers.numeric import Numbers
 from ..mistakes import Mistake, replacing
-from ..parts import Part, Slot
+from ..parts import Earlier, Part, Slot
 from ..rounding import Rounder
 from ..topic import At, Drill, Problem, Topic, grid_points
 from . import density_outliers, ldof, lof
@@ -39,7 +39,17 @@ def parts(run: Any, at: At) -> Iterator[Part]:
         form = Numbers([f"score {place + 1}" for place in range(count)], "score")
         working = run.steps[0].blocks
         yield Part("scores", "the scores, sorted downward", form, Slot("sorted"), working)
-    yield from asks(run, None)
+    value, outliers = asks(run, None)
+    yield value if run.top else replace(value, source=Slot("outliers", None, _next_down, _above))
+    yield outliers
+
+
+def _next_down(count: int, earlier: Earlier) -> float:
+    return earlier("sorted")[0][min(count, len(earlier("sorted")[0]) - 1)]
+
+
+def _above(count: int, theirs: float, earlier: Earlier) -> int:
+    return int(np.count_nonzero(earlier("sorted")[0] > theirs))
 
 
 def _bend_included(run: Any) -> Result | None:
