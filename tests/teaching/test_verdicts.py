@@ -8,6 +8,7 @@ from scipy.cluster.hierarchy import linkage
 
 import clustutor as ct
 from clustutor import measures as m
+from clustutor.teaching.answers.typed import Typed
 
 OF1, OF2 = ct.distance_outliers("table-10-10", 2), ct.density_outliers("table-10-10", 2)
 HAN = [(2, 10), (2, 5), (8, 4), (5, 8), (7, 5), (6, 4), (1, 2), (4, 9)]
@@ -224,6 +225,6 @@ def test_names_beside_numbers_count():
     assert status(rand, "pairs", "TP=20, FP=24, FN=20, TN=72") == "wrong"
 
 
-def test_no_number_is_right_for_what_is_undefined():
-    run = ct.optics([1, 2, 4, 20], 2, eps=3)
-    assert not ct.check(run, "16.0", "X4", what="core distance")
+def test_no_number_is_near_an_infinite_one():
+    typed = Typed.of("1.28")
+    assert not typed.fits(np.inf) and not typed.is_near(np.inf)
