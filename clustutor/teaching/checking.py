@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from ..core.checks import InputError, listed, one_of, quoted
 from ..core.run import Result
-from .answers.grammar import Label, Name, Reading, Statement, readings
+from .answers.grammar import readings
+from .answers.statements import Label, Name, Reading, Statement
 from .answers.tokens import UnreadableError, point_named
 from .parts import Part
 from .topic import At, Topic

@@ -40,6 +40,6 @@ def open_lab(folder: Path, options: Sequence[str]) -> None:
 
     os.chdir(folder)
     first = f"--LabApp.default_url=/lab/tree/{lessons()[0].name}"
-    own = [first] * (not any("default_url" in option for option in options))
+    own = [] if any("default_url" in option for option in options) else [first]
     sys.argv = ["jupyter-lab", *own, *options]
     main()

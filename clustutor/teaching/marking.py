@@ -14,8 +14,9 @@ import numpy as np
 from ..core.formula import show
 from ..core.run import Result
 from ..core.working import Block, Heading, Shown, Table
-from .answers.grammar import Reading, readings
+from .answers.grammar import readings
 from .answers.numeric import Numeric
+from .answers.statements import Reading
 from .answers.tokens import UnreadableError
 from .checking import unreadable
 from .following import Following, Script, Scripts

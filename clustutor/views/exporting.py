@@ -17,7 +17,7 @@ from PIL import Image
 from ..core.checks import InputError, one_of
 from ..core.run import Result, Run
 from ..core.steps import Step
-from ..core.working import Heading, Listing, Remark
+from ..core.working import Heading, Listing, remark_if
 from ..reading.cells import looks_numeric
 from ..reading.files import write_new
 from . import html, latex
@@ -98,11 +98,11 @@ def _gif(run: Any) -> bytes:
 def _html(run: Any) -> bytes:
     if not isinstance(run, Run):
         picture = base64.b64encode(still(run)).decode() if run.steps[-1].marks else ""
-        image = f'<img alt="The picture" src="data:image/png;base64,{picture}">' * bool(picture)
+        image = f'<img alt="The picture" src="data:image/png;base64,{picture}">' if picture else ""
         return html.page("clustutor", image + html.fragment(list(run.explain()))).encode()
     count, most = len(run.steps), MOST_STEPS["html"]
-    sampled = [Remark(f"This page holds {most} of the {count:,} steps, evenly spaced.")] * (
-        count > most
+    sampled = remark_if(
+        count > most, f"This page holds {most} of the {count:,} steps, evenly spaced."
     )
     stages = [
         f'<div class="ct-stage" data-where="step {number} of {count - 1}"><div class="ct-pictures">'

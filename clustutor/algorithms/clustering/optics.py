@@ -45,16 +45,17 @@ def optics(data: Dataset, min_pts: int, metric: Metric, note: Note) -> Values:
     distances = note("distances", data.distances(metric))
     core_distances = note("core distance", distances.to_kth_nearest(min_pts - 1))
     reachability = np.full(len(data), np.inf)  # the cheapest offer that each point has had
-    came_from = np.full(len(data), -1)
+    came_from = np.full(len(data), -1)  # which point made that offer
     waiting = np.ones(len(data), dtype=bool)
 
-    ordering = [0]
+    ordering = [0]  # the walk starts at the first point
     for turn in range(2, len(data) + 1):
         point = ordering[-1]
         waiting[point] = False
         offers = np.maximum(core_distances[point], distances.between([point])[0])
         cheaper = waiting & (offers < reachability)
-        reachability[cheaper], came_from[cheaper] = offers[cheaper], point
+        reachability[cheaper] = offers[cheaper]
+        came_from[cheaper] = point
         cheapest = note.least(np.where(waiting, reachability, np.inf), distances.tie_rule(point))
         ordering.append(note("visit", int(cheapest), at=turn))
     return {

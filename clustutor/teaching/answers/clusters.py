@@ -10,7 +10,7 @@ from scipy.optimize import linear_sum_assignment
 from ...core.arrays import NOISE, Array, Ints, numbered
 from ...core.dataset import Dataset
 from .forms import Form, braced, is_point, rows_in, some_names
-from .grammar import Group, Item, Name, Reading, leaves
+from .statements import Group, Item, Name, Reading, leaves
 from .tokens import UnreadableError
 from .typed import Typed
 

@@ -11,8 +11,8 @@ from ...core.dataset import Dataset
 from ...core.within import Within
 from .clusters import CLUSTER_WORDS, Clusters, same_partition
 from .forms import Form, Names, points_in, rows_in, some_names
-from .grammar import Group, Name, Reading
 from .numeric import numbers_in
+from .statements import Group, Name, Reading
 from .tokens import UnreadableError
 
 ROLES = ("core", "border", "noise")

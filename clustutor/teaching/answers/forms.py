@@ -9,7 +9,8 @@ import numpy as np
 from ...core.arrays import Floats, Ints
 from ...core.checks import InputError, listed
 from ...core.dataset import Dataset
-from .grammar import Group, Item, Name, Reading, readings
+from .grammar import readings
+from .statements import Group, Item, Name, Reading
 from .tokens import UnreadableError
 from .typed import Typed
 

@@ -12,7 +12,7 @@ from ...core.dataset import Dataset
 from ...core.formula import show
 from .clusters import matching_order
 from .forms import Form
-from .grammar import Group, Item, Label, Name, Reading, depth_of, leaves
+from .statements import Group, Item, Label, Name, Reading, depth_of, leaves
 from .tokens import UnreadableError
 from .typed import Typed
 

@@ -17,8 +17,8 @@ from ...core.run import Result
 from ...core.tree import Tree
 from ..answers.clusters import Clusters
 from ..answers.forms import Form, braced, rows_in, some_names
-from ..answers.grammar import Reading
 from ..answers.numeric import Numbers
+from ..answers.statements import Reading
 from ..answers.tokens import UnreadableError
 from ..mistakes import WRONG_METRICS, Mistake, replacing
 from ..parts import DeadEndError, Earlier, Guide, Part, Slot

@@ -8,8 +8,8 @@ from numpy.random import RandomState
 
 from ...algorithms.clustering.birch import birch
 from ...core.arrays import Ints
-from ..answers.grammar import Reading
 from ..answers.numeric import Number
+from ..answers.statements import Reading
 from ..answers.tokens import UnreadableError
 from ..parts import Part, Slot
 from ..topic import SETS, At, Drill, Problem, Topic, grid_points

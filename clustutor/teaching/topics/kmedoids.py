@@ -12,8 +12,8 @@ from ...core.arrays import Ints
 from ...core.checks import listed
 from ...core.working import Block
 from ..answers.forms import Names
-from ..answers.grammar import Group, Reading
 from ..answers.numeric import Number, numbers_in
+from ..answers.statements import Group, Reading
 from ..answers.tokens import UnreadableError
 from ..mistakes import WRONG_METRICS
 from ..parts import Earlier, Part, Slot

@@ -14,7 +14,7 @@ from ...core.arrays import Flags, Floats
 from ...core.dataset import Dataset
 from ..answers.clusters import matching_order
 from ..answers.forms import Form
-from ..answers.grammar import Reading
+from ..answers.statements import Reading
 from ..answers.tokens import UnreadableError
 from ..parts import Earlier, Part, Slot
 from ..topic import SETS, At, Drill, Problem, Topic

@@ -11,8 +11,8 @@ from ...algorithms.clustering.optics import optics
 from ...core.arrays import Floats, Ints
 from ...core.run import Values
 from ..answers.forms import Names, Word, points_in, rows_in, some_names
-from ..answers.grammar import Group, Name, Reading
 from ..answers.numeric import numbers_in
+from ..answers.statements import Group, Name, Reading
 from ..answers.tokens import UnreadableError
 from ..mistakes import Mistake, replacing
 from ..parts import DeadEndError, Guide, Part

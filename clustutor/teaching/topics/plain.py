@@ -16,8 +16,8 @@ from ...core.working import Block, Table
 from ..answers import numeric
 from ..answers.clusters import CLUSTER_WORDS, Clusters
 from ..answers.forms import Form, Names, points_in, rows_in, some_names
-from ..answers.grammar import Reading
 from ..answers.numeric import ByPoint, Given, Number, Triangle, numbers_in
+from ..answers.statements import Reading
 from ..answers.tokens import UnreadableError
 from ..answers.typed import Typed
 from ..mistakes import Mistake

@@ -13,8 +13,8 @@ from ...core.formula import show
 from ...core.tree import Tree
 from ..answers.clusters import CLUSTER_WORDS, Clusters, same_partition
 from ..answers.forms import Form, braced, rows_in
-from ..answers.grammar import Group, Item, Reading, depth_of, leaves
 from ..answers.numeric import Number, Numbers, numbers_in
+from ..answers.statements import Group, Item, Reading, depth_of, leaves
 from ..answers.tokens import UnreadableError
 from ..answers.typed import Typed
 from ..parts import Part, Slot
